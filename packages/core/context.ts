@@ -1,0 +1,118 @@
+import type { EventDefinition, InputArgument, WorkflowDefinition } from "./definition.ts";
+import type { SqlTransaction } from "./store/contract.ts";
+import type { Duration, Instant } from "./time.ts";
+import type { Jsonified } from "./values/json-type.ts";
+import type { Schema, SchemaInput, SchemaOutput } from "./values/schema-type.ts";
+
+/** What a step's body, or a compensation, is given. */
+export interface StepContext {
+  /** Aborted at the step's timeout, when it loses a race, and when the run ends, is handed over or is taken over. */
+  readonly signal: AbortSignal;
+  /** From 1. A crash does not raise it. */
+  readonly attempt: number;
+  /** A UUID that is the same for every attempt of this step, and different for every other step. */
+  readonly idempotencyKey: string;
+  /** Runs `compute` once and commits its value. When the body runs again, the value is found by `name`. */
+  readonly memo: <Value>(name: string, compute: () => Value | PromiseLike<Value>) => Promise<Jsonified<Value>>;
+  /** A committed memo's value, or `undefined`. Runs nothing. */
+  readonly recall: (name: string) => unknown;
+}
+
+export interface RetryOptions {
+  /** Further attempts after the first. Default 0. */
+  readonly retries?: number;
+  /**
+   * The pause before the first retry, kept in the log. Default 0. A function sets each pause by itself, for example
+   * from a Retry-After header, and `backoff` does not apply.
+   */
+  readonly retryDelay?: Duration | ((failure: { readonly error: unknown; readonly attempt: number }) => Duration);
+  /** What each pause is multiplied by for the next. Default 1. */
+  readonly backoff?: number;
+  readonly maxRetryDelay?: Duration;
+  /** For each attempt. */
+  readonly timeout?: Duration;
+}
+
+/** Undoes a step. `result` is `undefined` when none was recorded, in which case the effect may still have happened. */
+export type Compensation<Result> = (result: Result | undefined, step: StepContext) => unknown;
+
+export interface StepOptions<Result = unknown> extends RetryOptions {
+  /** Runs if the run fails or is cancelled. A bare function is retried by the step's options, counted afresh. */
+  readonly compensate?: Compensation<Result> | (RetryOptions & { readonly run: Compensation<Result> });
+  /** Steps with the same `memoKey` share their memos. */
+  readonly memoKey?: string;
+}
+
+export interface WaitOptions {
+  /** Give `timeout` or `until`, not both. */
+  readonly timeout?: Duration;
+  readonly until?: Instant;
+  /** JSON that `getRun` shows beside the open wait. */
+  readonly meta?: unknown;
+}
+
+export type RaceResult<Arms> = {
+  [Key in keyof Arms]: { readonly key: Key; readonly value: Awaited<Arms[Key]> };
+}[keyof Arms];
+
+type Log = (message: string, fields?: Readonly<Record<string, unknown>>) => void;
+
+/** Logs at `info` when called. Silent during replay. */
+export type WorkflowLog = Log & { readonly debug: Log; readonly info: Log; readonly warn: Log; readonly error: Log };
+
+type Body<Value> = (step: StepContext) => Value | PromiseLike<Value>;
+type NoDeadline = WaitOptions & { readonly timeout?: undefined; readonly until?: undefined };
+
+/** A workflow's only way to the outside world. Await nothing else in workflow code. */
+export interface WorkflowContext {
+  readonly runId: string;
+  readonly log: WorkflowLog;
+
+  /** Runs `body` until it has a recorded result, and returns that result. With a schema, its types survive. */
+  step<S extends Schema>(
+    name: string,
+    body: Body<SchemaInput<S>>,
+    options: StepOptions<SchemaOutput<S>> & { readonly schema: S },
+  ): Promise<SchemaOutput<S>>;
+  step<Value>(name: string, body: Body<Value>, options?: StepOptions<Jsonified<Value>>): Promise<Jsonified<Value>>;
+
+  /** A step whose writes to the store's database commit together with its record. SQL stores only. */
+  transaction<Value>(
+    name: string,
+    body: (tx: SqlTransaction) => Value | PromiseLike<Value>,
+    options?: Omit<StepOptions<Jsonified<Value>>, "memoKey">,
+  ): Promise<Jsonified<Value>>;
+
+  sleep(duration: Duration): Promise<void>;
+  sleepUntil(instant: Instant): Promise<void>;
+
+  /** The payload of the next event of this name, or `undefined` at the deadline. */
+  waitForEvent<Payload = unknown>(event: string | EventDefinition<Payload>, options?: NoDeadline): Promise<Payload>;
+  waitForEvent<Payload = unknown>(
+    event: string | EventDefinition<Payload>,
+    options: WaitOptions | undefined,
+  ): Promise<Payload | undefined>;
+
+  /** Epoch milliseconds, recorded. */
+  now(): Promise<number>;
+  random(): Promise<number>;
+  uuid(): Promise<string>;
+
+  /**
+   * The first arm to settle. Losers that are ctx calls are closed and never settle: waits take nothing, steps are
+   * signalled, children are cancelled. Any other promise goes on, as under `Promise.race`.
+   */
+  race<Arms extends Readonly<Record<string, PromiseLike<unknown>>>>(arms: Arms): Promise<RaceResult<Arms>>;
+
+  /** False for runs that passed this point before the patch was deployed. */
+  patched(id: string): boolean;
+
+  /** Starts another run and returns its output. Its failure or cancellation is a `StepError`. */
+  child<Input, Output>(
+    workflow: WorkflowDefinition<Input, Output>,
+    ...rest: InputArgument<Input, [options?: { readonly runId?: string }]>
+  ): Promise<Output>;
+
+  /** Return this to start the function again with a fresh history. Unconsumed events carry over. */
+  continueAsNew(input?: unknown): Promise<never>;
+}

@@ -1,0 +1,139 @@
+import type { WorkflowContext } from "./context.ts";
+import { refusal, show } from "./errors.ts";
+import { checkId } from "./limits.ts";
+import { type Duration, parseDuration } from "./time.ts";
+import type { Jsonified } from "./values/json-type.ts";
+import type { Schema, SchemaInput, SchemaOutput } from "./values/schema-type.ts";
+
+export interface WorkflowOptions {
+  /** The budget of the whole run, counted from its start. A run past it is cancelled and ends `failed`. */
+  readonly timeout?: Duration;
+  /** Validates the input, and brings its types back on every replay. */
+  readonly input?: Schema;
+  /** How long a completed or cancelled run is kept. Default: for ever. */
+  readonly retention?: Duration;
+  /** Keeps the run's key after completion or cancellation, until the run is deleted. */
+  readonly holdKey?: boolean;
+}
+
+/** `Input` is what callers pass; `Output` is what they get back, after JSON. */
+export interface WorkflowDefinition<Input = never, Output = unknown> {
+  readonly name: string;
+  readonly run: (ctx: WorkflowContext, input: never) => Promise<unknown>;
+  readonly options: WorkflowOptions;
+  /** Carries the types, and is never set. */
+  readonly "~types"?: (input: Input) => Output;
+}
+
+/** An `input` argument that may be left out when the workflow takes none. */
+export type InputArgument<Input, Rest extends unknown[] = []> = undefined extends Input
+  ? [input?: NoInfer<Input>, ...Rest]
+  : [input: NoInfer<Input>, ...Rest];
+
+/** `Payload` is what a wait returns; `Sent` is what a sender passes. */
+export interface EventDefinition<Payload = unknown, Sent = never> {
+  readonly name: string;
+  readonly schema: Schema | undefined;
+  /** Carries the types, and is never set. */
+  readonly "~types"?: (sent: Sent) => Payload;
+}
+
+// Registered symbols, so that two copies of the package recognise each other's definitions.
+const WORKFLOW = Symbol.for("dacapo.workflow");
+const EVENT = Symbol.for("dacapo.event");
+
+/** Defines a workflow. `name` is stored with its runs, so it must stay the same across deploys. */
+export function workflow<S extends Schema, Result>(
+  name: string,
+  run: (ctx: WorkflowContext, input: SchemaOutput<S>) => Promise<Result>,
+  options: WorkflowOptions & { readonly input: S },
+): WorkflowDefinition<SchemaInput<S>, Jsonified<Result>>;
+export function workflow<Input = unknown, Result = unknown>(
+  name: string,
+  run: (ctx: WorkflowContext, input: Input) => Promise<Result>,
+  options?: WorkflowOptions,
+): WorkflowDefinition<Input, Jsonified<Result>>;
+export function workflow(
+  name: string,
+  run: WorkflowDefinition["run"],
+  options: WorkflowOptions = {},
+): WorkflowDefinition {
+  checkId(name, "workflow name");
+  checkFunction(run, `The body of workflow ${show(name)}`);
+  checkOptions(options, ["timeout", "input", "retention", "holdKey"], `workflow ${show(name)}`);
+  if (options.timeout !== undefined) parseDuration(options.timeout, "workflow timeout");
+  if (options.retention !== undefined) parseDuration(options.retention, "retention");
+  checkSchema(options.input);
+  return Object.freeze({ [WORKFLOW]: true, name, run, options });
+}
+
+/** Names an event and its payload. With a schema, the payload is validated where it is delivered and consumed. */
+export function defineEvent<S extends Schema>(
+  name: string,
+  schema: S,
+): EventDefinition<SchemaOutput<S>, SchemaInput<S>>;
+export function defineEvent<Payload = unknown>(name: string): EventDefinition<Jsonified<Payload>, Payload>;
+export function defineEvent(name: string, schema?: Schema): EventDefinition {
+  return Object.freeze({ [EVENT]: true, name: checkId(name, "event name"), schema: checkSchema(schema) });
+}
+
+export function isWorkflow(value: unknown): value is WorkflowDefinition {
+  return typeof value === "object" && value !== null && WORKFLOW in value;
+}
+
+export function isEventDefinition(value: unknown): value is EventDefinition {
+  return typeof value === "object" && value !== null && EVENT in value;
+}
+
+export function checkWorkflow(value: unknown): WorkflowDefinition {
+  if (isWorkflow(value)) return value;
+  throw refusal("bad-request", `Expected a workflow, but got ${show(value)}. Pass what workflow(name, fn) returned.`);
+}
+
+/** By name. Two different definitions with one name are refused, since either might get the other's runs. */
+export function indexWorkflows(workflows: readonly WorkflowDefinition[]): ReadonlyMap<string, WorkflowDefinition> {
+  if (!Array.isArray(workflows)) throw refusal("bad-request", `workflows is ${show(workflows)}. Pass an array.`);
+  const byName = new Map<string, WorkflowDefinition>();
+  for (const definition of workflows.map(checkWorkflow)) {
+    if ((byName.get(definition.name) ?? definition) !== definition) {
+      throw refusal("bad-request", `Two workflows are named ${show(definition.name)}. Give each a name of its own.`);
+    }
+    byName.set(definition.name, definition);
+  }
+  return byName;
+}
+
+export function resolveEvent(event: string | EventDefinition): Pick<EventDefinition, "name" | "schema"> {
+  return isEventDefinition(event) ? event : { name: checkId(event, "event name"), schema: undefined };
+}
+
+export function checkFunction(value: unknown, what: string): void {
+  if (typeof value === "function") return;
+  const remedy = value instanceof Promise ? "Wrap the call, as in () => work()." : "Pass a function.";
+  throw refusal("bad-request", `${what} is ${value instanceof Promise ? "a promise" : show(value)}. ${remedy}`);
+}
+
+/** A misspelt option, such as `retry`, would otherwise be dropped without a word. */
+export function checkOptions(options: object, known: readonly string[], of: string): void {
+  if (typeof options !== "object" || options === null) {
+    throw refusal("bad-request", `The options of ${of} are ${show(options)}. Pass an object.`);
+  }
+  for (const option of Object.keys(options)) {
+    if (!known.includes(option)) {
+      throw refusal("bad-request", `There is no option ${show(option)} for ${of}. Use ${known.join(", ")}.`);
+    }
+  }
+}
+
+export function isEffectSchema(schema: Schema): boolean {
+  return "~effect/Schema/Schema" in schema;
+}
+
+export function checkSchema(schema: Schema | undefined): Schema | undefined {
+  if (schema === undefined) return undefined;
+  if (Object(schema) === schema && ("~standard" in schema || isEffectSchema(schema))) return schema;
+  throw refusal(
+    "bad-request",
+    `The schema is ${show(schema)}. Pass an Effect Schema or a Standard Schema, such as Zod's.`,
+  );
+}

@@ -1,0 +1,325 @@
+import type { Limits } from "../limits.ts";
+import type { Clock } from "../time.ts";
+
+// Times are whole epoch milliseconds by the store's clock, read while the run is locked, so that no later write to
+// that run is stamped earlier. Fields called opaque are well-formed text without NUL, returned exactly as given.
+
+export const RUN_STATUSES = [
+  "pending",
+  "running",
+  "sleeping",
+  "retrying",
+  "waiting",
+  "blocked",
+  "completed",
+  "failed",
+  "cancelled",
+] as const;
+
+export type RunStatus = (typeof RUN_STATUSES)[number];
+
+/** The part of a run's row that its writers set. */
+export interface RowState {
+  readonly status: RunStatus;
+  /** While true, no other run can be created with this run's key. Only ever changes to false. */
+  readonly holdsKey: boolean;
+  /** While false, `append` answers `closed` unless it is told to go on. */
+  readonly inboxOpen: boolean;
+  /** Claims in a row that expired. The store adds one at each takeover. */
+  readonly strikes: number;
+  /** Opaque: the open waits. */
+  readonly waits: string;
+  /** The event names that `list({ waitingFor })` matches. */
+  readonly waitNames: readonly string[];
+  /** Opaque: everything else that the runtime indexes. */
+  readonly note: string;
+  /** Where the current generation begins in each sequence. */
+  readonly logStart: number;
+  readonly inboxStart: number;
+  /** How many inbox entries no longer count towards `untakenMax`. */
+  readonly inboxTaken: number;
+  readonly finishedAt: number | null;
+}
+
+/** Fields that are absent or undefined stay as they are. */
+export type RowPatch = Partial<RowState>;
+
+export interface RunRow extends RowState {
+  readonly runId: string;
+  readonly workflow: string;
+  /** Tells this run from an earlier, deleted one with the same id. ASCII, at most 64 characters. */
+  readonly nonce: string;
+  readonly key: string | null;
+  /** When the run next needs a worker, or null for never. While it is claimed, this is the end of the lease. */
+  readonly dueAt: number | null;
+  /** The claim, which stays after its lease has ended, until a release or a takeover. ASCII, at most 64 characters. */
+  readonly token: string | null;
+  readonly owner: string | null;
+  readonly logLength: number;
+  readonly inboxLength: number;
+  readonly createdAt: number;
+  /** The last create, claim, commit or append. */
+  readonly updatedAt: number;
+}
+
+/** The events of one commit. */
+export interface Chunk {
+  /** The position of its first event in the log. */
+  readonly start: number;
+  readonly count: number;
+  /** Opaque, and on one line. May be larger than `limits.payloadBytes`: allow for four times that. */
+  readonly text: string;
+}
+
+export interface InboxEntry {
+  /** Dense from 0, in the order of arrival. */
+  readonly index: number;
+  readonly at: number;
+  /** Unique within the run. At most 128 UTF-16 units. */
+  readonly id: string;
+  /** Opaque, and on one line. */
+  readonly body: string;
+}
+
+/**
+ * A run to create. Its row starts `pending`, due now, with an open inbox, no waits (`""` and `[]`), zeros in the
+ * counters, and `holdsKey` true if it has a key; `logLength` and `inboxLength` count what is given here.
+ */
+export interface NewRun {
+  readonly runId: string;
+  readonly workflow: string;
+  readonly nonce: string;
+  readonly key: string | null;
+  readonly note: string;
+  /** Dense from 0, and never empty. */
+  readonly log: readonly Chunk[];
+  /** For an imported run: what it had where it came from. With `state.holdsKey` false the key is not taken. */
+  readonly restore?: {
+    readonly inbox: readonly InboxEntry[];
+    readonly state: RowPatch;
+    readonly createdAt: number;
+    readonly dueAt: number | null;
+  };
+}
+
+/** `row` is the new run; or else the run with that id; or else the run that holds that key. */
+export interface CreateResult {
+  readonly created: boolean;
+  readonly row: RunRow;
+}
+
+export interface LeaseRequest {
+  /** New for each claim. */
+  readonly token: string;
+  readonly owner: string;
+  readonly leaseMs: number;
+}
+
+/**
+ * Claiming sets `token`, `owner` and `dueAt` (now + `leaseMs`), and the status `running` unless the run is finished
+ * or `blocked`. Taking over another token adds a strike. It is refused, with nothing changed, when:
+ * - the run belongs to another workflow;
+ * - another token's lease has not ended (`dueAt > now`), unless `steal` is set;
+ * - the run is finished, unclaimed and not due (`dueAt` null or later than now).
+ *
+ * Sent again with the token that holds the run, it succeeds again and adds no strike.
+ */
+export interface ClaimRequest extends LeaseRequest {
+  readonly runId: string;
+  readonly workflow: string;
+  readonly steal?: boolean;
+  /** Created, already claimed, if no run has this id. If its key is held, the answer is `refused` with the holder. */
+  readonly create?: NewRun;
+}
+
+export interface Claimed {
+  /** The row after the claim. */
+  readonly row: RunRow;
+  readonly now: number;
+  /** The row's `dueAt` before the claim. */
+  readonly dueSince: number | null;
+}
+
+export type ClaimResult =
+  | ({ readonly outcome: "claimed"; readonly created: boolean } & Claimed)
+  | { readonly outcome: "refused"; readonly row: RunRow }
+  | { readonly outcome: "missing" };
+
+/**
+ * Claims up to `limit` due runs, longest due first, passing over any that are locked. An unclaimed run is due when
+ * `dueAt <= max(now, dueBy)`; a claimed one only when `dueAt <= now`. Finished runs can be due too.
+ */
+export interface ClaimDueRequest extends LeaseRequest {
+  readonly workflows: readonly string[];
+  readonly limit: number;
+  readonly dueBy?: number;
+}
+
+export interface ClaimDueResult {
+  readonly claimed: readonly Claimed[];
+  /** A hint, which a store may leave out: milliseconds until another run of these workflows falls due. */
+  readonly nextDueInMs?: number;
+}
+
+/**
+ * One atomic, durable write by the claim's holder. The store decides in this order:
+ * 1. No such run, or another token: `fenced`.
+ * 2. `count > 0` and `logLength === position + count`: this commit was applied before. `committed`, with no change.
+ * 3. `logLength !== position`: `fenced`.
+ * 4. `ifInboxLength` is given and is not the inbox's length: `inbox-grew`, with no change.
+ * 5. Append the chunk (if `count > 0`), apply `patch`, and `release` or else leave the lease as it is: `committed`.
+ */
+export interface Commit {
+  readonly runId: string;
+  readonly token: string;
+  readonly position: number;
+  readonly count: number;
+  readonly text: string;
+  readonly ifInboxLength?: number;
+  readonly patch?: RowPatch;
+  /** Clears `token` and `owner` and sets `dueAt`. */
+  readonly release?: { readonly dueAt: number | null | "now" };
+}
+
+export type CommitResult =
+  | { readonly outcome: "committed" | "inbox-grew"; readonly inboxLength: number; readonly now: number }
+  | { readonly outcome: "fenced" };
+
+/** Every field that is given must equal the row's. */
+export type RowGuard = Partial<Pick<RunRow, "nonce" | "logLength" | "inboxLength" | "waits">>;
+
+/**
+ * One atomic, durable write by anyone. The store answers the first that holds:
+ * `missing`; `duplicate` (the run has an entry with this id); `closed` (the inbox is, and `evenIfClosed` is not set);
+ * `changed` (`guard` fails); `late` (`now >= before`); `full` (`inboxLength - inboxTaken >= untakenMax`).
+ * Otherwise it appends the entry stamped now, applies `patch`, and, if the run has no token, sets `dueAt` to now
+ * unless it is earlier already: `accepted`.
+ */
+export interface Append {
+  readonly runId: string;
+  readonly id: string;
+  readonly body: string;
+  readonly evenIfClosed?: boolean;
+  readonly guard?: RowGuard;
+  readonly before?: number;
+  readonly untakenMax?: number;
+  readonly patch?: Pick<RowPatch, "status" | "inboxOpen" | "strikes" | "note" | "finishedAt">;
+}
+
+export type AppendOutcome = "accepted" | "missing" | "duplicate" | "closed" | "changed" | "late" | "full";
+
+/** A sequence whose `…From` is left out is not read. */
+export interface ReadRequest {
+  readonly runId: string;
+  /** Every chunk that holds an event at or after this position. */
+  readonly logFrom?: number;
+  readonly inboxFrom?: number;
+  /** Exclusive. */
+  readonly inboxTo?: number;
+}
+
+/** Both in order, and empty for an unknown run. The inbox is read no earlier than the log. */
+export interface ReadResult {
+  readonly log: readonly Chunk[];
+  readonly inbox: readonly InboxEntry[];
+}
+
+/** Runs that pass every filter, newest first: by `createdAt`, then by `runId` in an order of the store's own. */
+export interface ListQuery {
+  readonly workflow?: string;
+  readonly statuses?: readonly RunStatus[];
+  readonly waitingFor?: string;
+  /** Held or released. */
+  readonly key?: string;
+  /** The run's id or key starts with this text, taken literally and by case. */
+  readonly prefix?: string;
+  /** `finishedAt` is earlier than this. */
+  readonly finishedBefore?: number;
+  readonly limit: number;
+  /** The last run of the previous page, which may have been removed since. */
+  readonly after?: { readonly createdAt: number; readonly runId: string };
+}
+
+/** A hint that a run became due, had an entry appended, or finished. It may be lost, late or repeated. */
+export interface StoreNotice {
+  readonly kind: "due" | "finished";
+  /** Absent when the store cannot say which run, as after a reconnection or a large batch. */
+  readonly runId?: string;
+}
+
+/** A connection inside a transaction. A `pg` client is one. Placeholders are the database's own. */
+export interface SqlClient {
+  query(text: string, params?: unknown[]): Promise<unknown>;
+}
+
+/** The transaction that `ctx.transaction` hands to its body. */
+export interface SqlTransaction {
+  query<Row = Record<string, unknown>>(
+    text: string,
+    params?: readonly unknown[],
+  ): Promise<{ readonly rows: Row[]; readonly rowCount: number }>;
+}
+
+/** What only SQL stores offer. */
+export interface SqlFeatures {
+  /** As the store's own methods, through the application's open transaction, which they never end or abort. */
+  create(run: NewRun, tx: SqlClient): Promise<CreateResult>;
+  append(append: Append, tx: SqlClient): Promise<AppendOutcome>;
+  get(runId: string, tx: SqlClient): Promise<RunRow | null>;
+  read(request: ReadRequest, tx: SqlClient): Promise<ReadResult>;
+  /**
+   * Begins a transaction, runs `work`, applies the commit that it returns inside that transaction, and commits only
+   * if the outcome is `committed`. If `work` throws, it rolls back and rethrows. `tx.query` refuses once it has ended.
+   * A lost connection or a deadlock, in `tx.query` too, is a `store-unavailable` error; a transaction that the
+   * database refuses to commit (it was aborted, or a deferred constraint fails) is a `validation` error.
+   */
+  transact(work: (tx: SqlTransaction) => Promise<Commit>): Promise<CommitResult>;
+}
+
+export interface StoreReader {
+  readonly limits: Limits;
+  get(runId: string): Promise<RunRow | null>;
+  /** The run that holds this key. */
+  getByKey(key: string): Promise<RunRow | null>;
+  read(request: ReadRequest): Promise<ReadResult>;
+  list(query: ListQuery): Promise<readonly RunRow[]>;
+  /** Statuses with no run may be left out. */
+  count(query: { readonly workflow?: string }): Promise<Partial<Record<RunStatus, number>>>;
+}
+
+/**
+ * Where runs are kept. Each call is atomic for one run, and a store is free to group concurrent calls into one trip.
+ *
+ * A call that rejects may or may not have been applied. The runtime sends it again, unless the error is a
+ * `WorkflowError` whose status is not 503, which is how a store says that trying again cannot help.
+ */
+export interface EventStore extends StoreReader {
+  /** The clock that the store was given, if any. Runs on this store use it unless they are given their own. */
+  readonly clock?: Clock | undefined;
+  readonly sql?: SqlFeatures | undefined;
+  create(run: NewRun): Promise<CreateResult>;
+  claim(request: ClaimRequest): Promise<ClaimResult>;
+  claimDue(request: ClaimDueRequest): Promise<ClaimDueResult>;
+  /** Moves the lease's end to now + `leaseMs`, even if it has passed. False if the token no longer holds the run. */
+  renew(runId: string, token: string, leaseMs: number): Promise<boolean>;
+  commit(commit: Commit): Promise<CommitResult>;
+  append(append: Append): Promise<AppendOutcome>;
+  /** Removes a finished run whole, and frees its key. False if it is missing, unfinished, or fails `guard`. */
+  remove(runId: string, guard: RowGuard): Promise<boolean>;
+  /** Returns the function that ends the subscription. */
+  subscribe?(listener: (notice: StoreNotice) => void): () => void;
+  /**
+   * A view that never creates, migrates, locks or writes anything. Its calls reject with `not-found` if the store
+   * has never been set up. It is closed with the store.
+   */
+  readOnly(): StoreReader;
+  /** Calls made afterwards are refused with `store-refused`. */
+  close(): Promise<void>;
+}
+
+/** Options that every store takes. */
+export interface StoreOptions {
+  /** Replaces the store's own clock, for tests. */
+  readonly clock?: Clock;
+  readonly limits?: Partial<Limits>;
+}

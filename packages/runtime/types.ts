@@ -1,0 +1,77 @@
+import type { Mismatch, ProblemDetails } from "../core/errors.ts";
+import type { RunStatus } from "../core/store/contract.ts";
+
+// Times here are ISO text.
+
+export type FinalOutcome<Output = unknown> =
+  | { readonly status: "completed"; readonly output: Output }
+  | { readonly status: "failed"; readonly error: ProblemDetails }
+  | { readonly status: "cancelled"; readonly reason?: string };
+
+export type ParkedOutcome =
+  | { readonly status: "sleeping" | "retrying"; readonly wakeAt: string }
+  /** A run that waits only for a child has the `eventName` `child:<its workflow>`. */
+  | { readonly status: "waiting"; readonly eventName: string; readonly wakeAt?: string }
+  /** Another executor holds the run and will see what was delivered. `wakeAt` is the end of its lease. */
+  | { readonly status: "running"; readonly wakeAt: string };
+
+/** Lets callers read `outcome.output` before narrowing by `status`. */
+type WithAbsentFields<Union, Field extends string> = Union extends unknown
+  ? Union & { readonly [Absent in Exclude<Field, keyof Union>]?: undefined }
+  : never;
+
+type OutcomeField = "output" | "error" | "reason" | "wakeAt" | "eventName";
+
+/** Where a pass left the run. */
+export type RunOutcome<Output = unknown> = WithAbsentFields<FinalOutcome<Output> | ParkedOutcome, OutcomeField>;
+
+/** How a run ended. */
+export type RunResult<Output = unknown> = WithAbsentFields<FinalOutcome<Output>, OutcomeField>;
+
+export interface OpenWait {
+  /** Pass it as `wait` to `deliverEvent` to answer this wait and no other. */
+  readonly id: string;
+  readonly name: string;
+  readonly until: string | null;
+  readonly meta: unknown;
+}
+
+export interface Blockage {
+  /** `crashes` waits for `retryRun`. The others are tried again with backoff, and by every worker that starts. */
+  readonly reason: "nondeterminism" | "unreadable" | "crashes";
+  readonly message: string;
+  readonly mismatch?: Mismatch;
+}
+
+export interface FailedCompensation {
+  readonly step: string;
+  readonly message: string;
+}
+
+/** A run's index row, as of its last commit. */
+export interface RunRecord {
+  readonly runId: string;
+  readonly workflow: string;
+  readonly key: string | null;
+  readonly status: RunStatus;
+  /** Open `waitForEvent` calls, in the order in which they are served. */
+  readonly waits: readonly OpenWait[];
+  /** When a worker next looks at the run. While `owner` is set, this is the end of its lease. */
+  readonly wakeAt: string | null;
+  readonly owner: string | null;
+  /** The run that started this one through `ctx.child`. */
+  readonly parent: string | null;
+  /** How many times the run has continued as new. */
+  readonly generation: number;
+  readonly error: ProblemDetails | null;
+  readonly blocked: Blockage | null;
+  readonly failedCompensations: readonly FailedCompensation[];
+  readonly createdAt: string;
+  readonly updatedAt: string;
+  readonly finishedAt: string | null;
+}
+
+/** Where `ctx.log` writes. `console` is one, and the default. */
+export type Logger = Readonly<
+  Record<"debug" | "info" | "warn" | "error", (message: string, fields: Record<string, unknown>) => void>
+>;
