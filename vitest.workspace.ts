@@ -1,10 +1,10 @@
 import type { TestProjectConfiguration } from "vitest/config";
 
-const timeouts = { testTimeout: 60_000, hookTimeout: 60_000 };
+const common = { testTimeout: 60_000, hookTimeout: 60_000, setupFiles: ["packages/dev/setup.ts"] };
 
 const projects: TestProjectConfiguration[] = [
-  { test: { name: "packages", include: ["packages/**/*.test.ts"], ...timeouts } },
-  { test: { name: "apps", include: ["apps/**/*.test.ts"], ...timeouts } },
+  { test: { name: "packages", include: ["packages/**/*.test.ts"], ...common } },
+  { test: { name: "apps", include: ["apps/**/*.test.ts"], ...common } },
 ];
 
 export default projects;
