@@ -4,7 +4,7 @@ import { randomBytes } from "node:crypto";
 
 export interface Database {
   url: string;
-  drop(): Promise<void>;
+  drop(): Promise<unknown>;
 }
 
 export async function execute(kind: "postgres" | "mysql", url: string, statement: string): Promise<void> {
@@ -52,5 +52,5 @@ const release = `
 
 export async function reserveRedisDatabase(server: string): Promise<Database> {
   const index = Number(await evaluate(server, reserve));
-  return { url: withPath(server, String(index)), drop: async () => void (await evaluate(server, release, index)) };
+  return { url: withPath(server, String(index)), drop: () => evaluate(server, release, index) };
 }

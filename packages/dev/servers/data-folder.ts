@@ -3,7 +3,7 @@ import { existsSync, statSync } from "node:fs";
 import { chmod, cp, mkdir, rename, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { exited, handOver, launch, readLog } from "./processes.ts";
-import { checkout } from "./programs.ts";
+import { checkout } from "../repository.ts";
 import type { Recipe } from "./recipes.ts";
 
 const cache = join(checkout, "node_modules", ".cache", "empty-databases");

@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { accessSync, constants, existsSync, readdirSync, statSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { checkout } from "../repository.ts";
 
 const executables = {
   postgres: ["postgres"],
@@ -14,8 +14,6 @@ const executables = {
 export type Program = keyof typeof executables;
 
 export const programs = Object.keys(executables) as Program[];
-
-export const checkout: string = fileURLToPath(new URL("../../../", import.meta.url));
 
 function* searchFolders(program: Program): Generator<string> {
   yield* (process.env.PATH ?? "").split(delimiter).filter(Boolean);

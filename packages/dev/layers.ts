@@ -1,0 +1,58 @@
+import { isBuiltin } from "node:module";
+import { posix } from "node:path";
+
+const features = ["core", "runtime", "stores", "dacapo"];
+const publicApi = "dacapo/index.ts";
+
+/** What each folder of packages/ may import besides itself. `dacapo` and `effect` are entry points. */
+const allowed: Record<string, string[]> = {
+  core: [],
+  stores: ["core"],
+  runtime: ["core"],
+  dacapo: ["core", "runtime", "stores"],
+  effect: features,
+  graph: [publicApi],
+  ai: [publicApi, "graph"],
+  http: features,
+  testing: features,
+  cli: [...features, "http", "testing", "graph"],
+};
+
+const ioLibraries =
+  /^(@effect\/|effect\/(unstable\/)?(sql|http|socket|process|cli|FileSystem|Clock)|pg|mysql2|ioredis)/;
+
+const isWithin = (path: string, folder: string): boolean => path === folder || path.startsWith(`${folder}/`);
+
+export const isExempt = (file: string): boolean =>
+  /\.test(-d)?\.tsx?$|\/fixtures\//.test(file) || isWithin(file, "packages/dev");
+
+/** The modules that a formatted source file names in an import, a re-export or an `import()`. */
+export function importsOf(source: string): string[] {
+  const pattern = /^(?:(?:import|export)\b[^;"`=]*?\bfrom |import )"([^"]+)"|\bimport\(\s*"([^"]+)"/gm;
+  return [...source.matchAll(pattern)].map((match) => match[1] ?? match[2] ?? "");
+}
+
+function libraryProblem(layer: string, name: string): string | undefined {
+  if (isWithin(name, "dacapo")) return "packages import each other by relative path";
+  if (name === "effect") return 'import Effect\'s modules by path, such as "effect/Effect": its barrel is slow to load';
+  const doesIo = (isBuiltin(name) && name !== "node:crypto") || ioLibraries.test(name);
+  return layer === "core" && doesIo ? "core does no I/O: the runtime injects what it needs" : undefined;
+}
+
+/** Why `file`, a path from the repository's root, may not import `specifier`; `undefined` if it may. */
+export function importProblem(file: string, specifier: string, backends: string[]): string | undefined {
+  const [top, layer = "", folder = ""] = file.split("/");
+  if (!specifier.startsWith(".")) return top === "packages" ? libraryProblem(layer, specifier) : undefined;
+  const target = posix.join(posix.dirname(file), specifier);
+  if (top === "apps") {
+    const reachesIn = isWithin(target, "packages") && !isWithin(target, "packages/dev");
+    return reachesIn ? 'apps import the package by its name, "dacapo"' : undefined;
+  }
+  if (isExempt(target)) return "test support is not published";
+  const otherBackend = backends.some((name) => name !== folder && target === `packages/stores/${name}/index.ts`);
+  if (layer === "stores" && otherBackend) return "a store may use shared code, but not another store";
+  const layers = allowed[layer];
+  if (layers === undefined) return `packages/${layer} is not a known layer: add it to packages/dev/layers.ts`;
+  if ([layer, ...layers].some((name) => isWithin(target, `packages/${name}`))) return undefined;
+  return `${layer} may import only ${[layer, ...layers].join(", ")}`;
+}
