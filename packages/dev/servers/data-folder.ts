@@ -18,7 +18,7 @@ async function remember(data: string, template: string): Promise<void> {
 
 /** Gives a server an empty data folder. Making one takes seconds, so the first is kept and later ones are copies. */
 export async function prepareHome(recipe: Recipe, executable: string, home: string): Promise<void> {
-  handOver(home);
+  handOver(home, executable);
   if (recipe.initialise === undefined) return;
   const data = join(home, "data");
   const identity = [executable, statSync(executable).mtimeMs, ...recipe.initialise(executable, "data")];
@@ -26,7 +26,7 @@ export async function prepareHome(recipe: Recipe, executable: string, home: stri
   if (existsSync(template)) {
     await cp(template, data, { recursive: true });
     await chmod(data, 0o700);
-    return handOver(home);
+    return handOver(home, executable);
   }
   const child = await launch(recipe.initialise(executable, data), home);
   await exited(child);

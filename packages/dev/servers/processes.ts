@@ -1,4 +1,4 @@
-import { type ChildProcess, execFileSync, spawn } from "node:child_process";
+import { type ChildProcess, execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { closeSync, existsSync, openSync, readFileSync } from "node:fs";
 import type { Socket } from "node:net";
@@ -8,22 +8,33 @@ import type { Command, Recipe } from "./recipes.ts";
 
 const startTimeoutMs = 120_000;
 const nobody = 65_534;
+const asNobody = { uid: nobody, gid: nobody };
 
-/** Database servers refuse to run as root. */
-const account = process.getuid?.() === 0 ? { uid: nobody, gid: nobody } : undefined;
+/**
+ * Database servers refuse to run as root, so root runs them as `nobody`. A program that `nobody` cannot reach, such as
+ * one below /root, runs in a user namespace instead, where root's files are still its own.
+ */
+function accountFor(executable: string): "own" | "nobody" | "namespace" {
+  if (process.getuid?.() !== 0) return "own";
+  return spawnSync("test", ["-x", executable], asNobody).status === 0 ? "nobody" : "namespace";
+}
 
-export function handOver(folder: string): void {
-  if (account) execFileSync("chown", ["-R", `${account.uid}:${account.gid}`, folder]);
+export function handOver(folder: string, executable: string): void {
+  if (accountFor(executable) === "nobody") execFileSync("chown", ["-R", `${nobody}:${nobody}`, folder]);
 }
 
 const isRunning = (child: ChildProcess): boolean => child.exitCode === null && child.signalCode === null;
 
 export const readLog = (home: string): string => readFileSync(join(home, "log"), "utf8");
 
-export async function launch([executable, ...args]: Command, home: string): Promise<ChildProcess> {
+export async function launch(command: Command, home: string): Promise<ChildProcess> {
+  const account = accountFor(command[0]);
+  const [executable, ...args]: Command =
+    account === "namespace" ? ["unshare", `--map-user=${nobody}`, `--map-group=${nobody}`, ...command] : command;
+  const ids = account === "nobody" ? asNobody : {};
   const log = openSync(join(home, "log"), "w");
   const env = { ...process.env, HOME: home, LC_ALL: "C" };
-  const child = spawn(executable, args, { ...account, cwd: home, env, stdio: ["ignore", log, log] });
+  const child = spawn(executable, args, { ...ids, cwd: home, env, stdio: ["ignore", log, log] });
   closeSync(log);
   await once(child, "spawn");
   child.unref();
