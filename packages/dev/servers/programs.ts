@@ -9,6 +9,7 @@ const executables = {
   redis: ["redis-server", "valkey-server"],
   pgbouncer: ["pgbouncer"],
   chromium: ["chromium", "chromium-browser", "google-chrome", "Google Chrome"],
+  node20: ["node"],
 };
 
 export type Program = keyof typeof executables;
@@ -36,11 +37,13 @@ function isExecutable(path: string): boolean {
   }
 }
 
+const isNode20 = (node: string): boolean => String(spawnSync(node, ["--version"]).stdout).startsWith("v20.");
+
 /** The path of a program's executable, or `undefined` where it is not installed. */
 export function findProgram(program: Program): string | undefined {
   for (const folder of searchFolders(program)) {
     const found = executables[program].map((name) => join(folder, name)).find(isExecutable);
-    if (found !== undefined) return found;
+    if (found !== undefined && (program !== "node20" || isNode20(found))) return found;
   }
   return undefined;
 }
