@@ -110,7 +110,10 @@ export const CursorEvent = S.Union([
   event("random", { ...settled, value: S.Finite }),
   event("uuid", { ...settled, value: S.String }),
 
-  named("race-lost", { kind: S.Literals(["step", "sleep", "wait", "child"]), n: Count }),
+  S.Struct({
+    ...event("race-lost", { kind: S.Literals(["step", "sleep", "wait", "child"]), n: Count }).fields,
+    name: optional(S.String),
+  }),
 
   event("run-ending", {
     status: S.Literals(["completed", "continued", "failed", "cancelled"]),

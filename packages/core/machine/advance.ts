@@ -1,0 +1,204 @@
+import type { Draft } from "../log/encode.ts";
+import { recordError } from "../values/recorded-error.ts";
+import { answerTo, applyArrival, failChild } from "./arrivals.ts";
+import { applyReport, type Decided } from "./attempts.ts";
+import {
+  beginEnding,
+  endingOfCode,
+  endingOfFullHistory,
+  endingOfTimeout,
+  isUndoing,
+  openCompensation,
+  recordEnding,
+} from "./ending.ts";
+import type { Machine } from "./machine.ts";
+import type { Arrival } from "./mailbox.ts";
+import { is, type Operation, type Settlement, type Timer, type Work } from "./operation.ts";
+import { checkNotStuck, recordedOutcome, recordTurn, settleTurn } from "./turns.ts";
+
+/**
+ * - `idle`: nothing more can be settled with what is known.
+ * - `commit`: the journal is full. Commit it and advance again.
+ * - `barrier`: commit, read the inbox up to the length that the commit reports, call `passBarrier`, and advance again.
+ */
+export type Need = "idle" | "commit" | "barrier";
+
+const always = () => true;
+
+/** Settles, in the order in which they happened, all the operations that can be, and journals each decision. */
+export async function advance(machine: Machine): Promise<Need> {
+  for (;;) {
+    if (machine.fault) throw machine.fault;
+    for (const { scope, name, text } of machine.newMemos.splice(0)) {
+      machine.record("memo-recorded", name, { scope, value: { text } });
+    }
+    if (machine.journal.isFull) return "commit";
+
+    const { cancel } = machine.mailbox;
+    if (cancel && machine.ending?.status !== "cancelled") {
+      beginEnding(machine, { status: "cancelled", reason: cancel.data.reason, isRecorded: false });
+    } else if (!machine.ending && machine.result) {
+      beginEnding(machine, await endingOfCode(machine, machine.result));
+    } else if (!machine.ending && machine.journal.length - machine.start.seq >= machine.host.limits.historyEvents) {
+      beginEnding(machine, endingOfFullHistory(machine));
+    }
+
+    const pending = machine.ending ? windDown(machine) : decide(machine);
+    const next = pending instanceof Promise ? await pending : pending;
+    if (typeof next === "string") return next;
+    if (next) await takeTurn(machine, next);
+  }
+}
+
+export async function takeTurn(machine: Machine, { operation, seq, outcome, kept }: Decided): Promise<void> {
+  const mayMark = kept === undefined || (machine.kept.patches.get(kept) ?? true);
+  const settled = outcome instanceof Promise ? await outcome : outcome;
+  machine.liveTurns++;
+  recordTurn(machine, await settleTurn(machine, operation, settled, { seq, isLive: true, marked: undefined, mayMark }));
+  checkNotStuck(machine);
+}
+
+export function passBarrier(machine: Machine): void {
+  machine.horizon = Math.max(machine.horizon, machine.nextHorizon);
+  for (const wait of machine.waits) {
+    if (is(wait, "wait") && wait.request.listing === "withdrawing") wait.request.listing = "withdrawn";
+  }
+}
+
+/** `undefined` means that something changed without a turn. */
+type Decision = Decided | Need | undefined | Promise<Decided | undefined>;
+
+function decide(machine: Machine): Decision {
+  const instant = machine.instants.shift();
+  if (instant) return decideInstant(machine, instant);
+  const repeat = machine.repeats.peek(({ operation }) => operation.state === "open");
+  if (repeat) return repeatKept(machine, repeat.operation, repeat.settlement);
+
+  const now = machine.host.now();
+  const arrival = machine.mailbox.nextMatch();
+  const report = machine.reports.peek(always);
+  const timer = machine.nextTimer();
+  const timerAt = timer && timer.at <= now ? timer.at : Number.POSITIVE_INFINITY;
+  const deadline =
+    machine.deadline !== undefined && machine.deadline <= now ? machine.deadline : Number.POSITIVE_INFINITY;
+  const reportAt = report?.at ?? Number.POSITIVE_INFINITY;
+
+  const beatsTimer = (entry: Arrival) =>
+    entry.at < timerAt || (entry.at === timerAt && entry.index < (timer as Timer).inboxKnown);
+  if (arrival && beatsTimer(arrival) && arrival.at <= reportAt && arrival.at < deadline) {
+    const operation = machine.mailbox.listenerAt(arrival.address) as Operation;
+    const isAnswer = arrival === answerTo(machine, operation);
+    return (!isAnswer && giveWay(machine, operation)) || applyArrival(machine, arrival, operation);
+  }
+  if (report && reportAt <= timerAt && reportAt <= deadline) {
+    const first = giveWay(machine, report.operation);
+    if (first) return first;
+    machine.reports.pop();
+    return applyReport(machine, report);
+  }
+  if (timerAt < deadline) return fire(machine, timer as Timer, now);
+  if (deadline !== Number.POSITIVE_INFINITY) {
+    if (deadline > machine.horizon && machine.listening > 0) return barrierUpTo(machine, now);
+    return void beginEnding(machine, endingOfTimeout(machine));
+  }
+  return hearRefusal(machine);
+}
+
+function hearRefusal(machine: Machine): Decision {
+  const refused = machine.refusals.shift();
+  if (!refused) return "idle";
+  return refused.child.state === "open" ? failChild(machine, refused.child, recordError(refused.error)) : undefined;
+}
+
+function decideInstant(machine: Machine, operation: Operation): Decided {
+  const kind = operation.request.kind as "now" | "random" | "uuid";
+  const kept = machine.kept.settlements.get(operation.id);
+  if (kept) return repeatKept(machine, operation, kept);
+  const value = machine.host[kind]();
+  const seq = machine.record(kind, "", { n: operation.n, value: { text: JSON.stringify(value) } });
+  return { operation, seq, outcome: { value } };
+}
+
+/** Records again a settlement that a retry set aside, so that the new order of turns is in the log too. */
+function repeatKept(machine: Machine, operation: Operation, settlement: Settlement): Decided {
+  const { result, value, revive, ...others } = settlement.data as Record<string, unknown>;
+  const encoded = (stored: unknown) => (stored === undefined ? undefined : { text: JSON.stringify(stored), revive });
+  const draft = { ...others, late: undefined, kept: settlement.seq, result: encoded(result), value: encoded(value) };
+  const seq = machine.record(settlement.type, operation.name, draft as unknown as Draft<Settlement["type"]>);
+  return { operation, seq, kept: settlement.seq, outcome: recordedOutcome(machine, operation, settlement, seq) };
+}
+
+function fire(machine: Machine, { operation, at }: Timer, now: number): Decision {
+  const { name, n, request } = operation;
+  if (request.kind === "step") return void retryNow(machine, operation as Operation<Work>);
+  // An arrival from before the deadline must win, so the inbox has to be known up to that instant.
+  const hasRivalArrivals = request.kind === "wait" || machine.listening > 1;
+  if (at > machine.horizon && hasRivalArrivals) return barrierUpTo(machine, now);
+  const first = giveWay(machine, operation);
+  if (first) return first;
+  const seq =
+    request.kind === "wait" ? machine.record("event-timed-out", name, { n }) : machine.record("sleep-ended", "", { n });
+  return { operation, seq, outcome: { value: undefined } };
+}
+
+function retryNow(machine: Machine, operation: Operation<Work>): void {
+  operation.timer = undefined;
+  machine.ready.push(operation);
+}
+
+function barrierUpTo(machine: Machine, now: number): Need {
+  machine.nextHorizon = now;
+  machine.waitsChanged = true;
+  return "barrier";
+}
+
+/**
+ * Settling `operation` closes it and the other arms of its races. A wait among them may have been answered by id, and
+ * that sender was told that it won. So such an answer goes first; and rivals are taken off the row before they lose,
+ * after which no new answer can be accepted for them.
+ */
+function giveWay(machine: Machine, operation: Operation): Decision {
+  if (operation.state !== "open" || (!operation.rivals && !is(operation, "wait"))) return undefined;
+  const closing = [operation, ...(operation.rivals?.flat() ?? [])];
+  for (const wait of closing) {
+    const answer = answerTo(machine, wait);
+    if (answer) return applyArrival(machine, answer, wait);
+  }
+  let need: Need | undefined;
+  for (const rival of closing) {
+    if (rival === operation || rival.state !== "open" || !is(rival, "wait")) continue;
+    if (rival.request.listing !== "listed" && rival.request.listing !== "withdrawing") continue;
+    rival.request.listing = "withdrawing";
+    machine.waitsChanged = true;
+    need = "barrier";
+  }
+  return need;
+}
+
+/** What is left once the code has ended: started steps, then children that are being cancelled, then compensations. */
+function windDown(machine: Machine): Decision {
+  const ending = machine.ending as NonNullable<Machine["ending"]>;
+  const now = machine.host.now();
+  const next = machine.compensations?.find(({ state }) => state !== "settled");
+  const isBusy = machine.running.size > 0 || machine.ready.some(({ state }) => state === "open");
+  if (!isBusy && !next && machine.effects.length === 0) return "idle";
+  recordEnding(machine);
+
+  const report = machine.reports.pop();
+  if (report) return applyReport(machine, report);
+  if (!isUndoing(ending) && isBusy && machine.deadline !== undefined && machine.deadline <= now) {
+    return void beginEnding(machine, endingOfTimeout(machine));
+  }
+  if (isBusy || !next) return "idle";
+
+  if (machine.listening > 0) {
+    const arrival = machine.mailbox.nextMatch();
+    if (!arrival) return hearRefusal(machine);
+    return applyArrival(machine, arrival, machine.mailbox.listenerAt(arrival.address) as Operation);
+  }
+  if (next.state !== "open") {
+    machine.record("compensation-started", next.name, { n: next.n });
+    openCompensation(machine, next);
+  } else if (next.timer && next.timer.at <= now) retryNow(machine, next);
+  return "idle";
+}

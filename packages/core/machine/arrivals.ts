@@ -1,0 +1,77 @@
+import { isProblem, messageOf, quote } from "../errors.ts";
+import type { EventOf, RecordedError } from "../log/events.ts";
+import { decodeValue } from "../values/codec.ts";
+import type { Decided } from "./attempts.ts";
+import type { Machine } from "./machine.ts";
+import { type Arrival, addressOf } from "./mailbox.ts";
+import { type Child, is, type Operation, publicId, type Wait } from "./operation.ts";
+import { failureOutcome } from "./turns.ts";
+
+/** A delivery that was accepted for this very wait. Its sender was promised that it settles it. */
+export function answerTo(machine: Machine, operation: Operation): Arrival | undefined {
+  if (operation.state !== "open" || !is(operation, "wait")) return undefined;
+  return machine.mailbox.headAt(addressOf.wait(publicId(operation, machine.generation)));
+}
+
+/** Gives an inbox entry to the operation that listens for it. */
+export async function applyArrival(
+  machine: Machine,
+  { event }: Arrival,
+  operation: Operation,
+): Promise<Decided | undefined> {
+  machine.mailbox.take(event.seq);
+  if (event.type === "event-received") return consume(machine, event, operation as Operation<Wait>);
+  if (event.type === "child-finished") return hearChild(machine, event, operation as Operation<Child>);
+  const seq = machine.record("sleep-ended", "", { n: operation.n, inbox: event.seq });
+  return { operation, seq, outcome: { value: undefined } };
+}
+
+async function consume(
+  machine: Machine,
+  event: EventOf<"event-received">,
+  operation: Operation<Wait>,
+): Promise<Decided | undefined> {
+  const { name, n, request } = operation;
+  const { payload, revive } = event.data;
+  try {
+    const value = await decodeValue(payload, revive, request.schema, () => `payload of ${quote(name)}`);
+    return { operation, seq: machine.record("event-consumed", name, { n, inbox: event.seq }), outcome: { value } };
+  } catch (error) {
+    if (!isProblem(error, "validation")) throw error;
+    machine.record("event-rejected", name, { n, inbox: event.seq, reason: messageOf(error) });
+    // The wait stays open, so it may be answered again.
+    request.listing = "unlisted";
+    machine.waitsChanged = true;
+    return undefined;
+  }
+}
+
+function hearChild(machine: Machine, event: EventOf<"child-finished">, child: Operation<Child>): Decided | undefined {
+  const { status, output = null, error, finalSeq } = event.data;
+  if (status === "completed") {
+    const seq = machine.record("child-completed", child.name, {
+      n: child.n,
+      inbox: event.seq,
+      late: lateMark(machine),
+    });
+    return machine.ending
+      ? void machine.close(child, "dropped")
+      : { operation: child, seq, outcome: { value: output } };
+  }
+  const failedBeforeRetry = status === "failed" && machine.kept.retry && event.seq < machine.kept.retry.data.inbox;
+  if (failedBeforeRetry && !machine.ending) return void machine.effects.push({ type: "retry", child, finalSeq });
+  return failChild(machine, child, error ?? { name: "Error", message: `The child run ${status}.` }, event.seq);
+}
+
+export function failChild(
+  machine: Machine,
+  child: Operation<Child>,
+  error: RecordedError,
+  inbox?: number,
+): Decided | undefined {
+  const seq = machine.record("child-failed", child.name, { n: child.n, inbox, error, late: lateMark(machine) });
+  if (machine.ending) return void machine.close(child, "dropped");
+  return { operation: child, seq, outcome: failureOutcome(machine, child, error, seq) };
+}
+
+const lateMark = (machine: Machine) => (machine.ending ? true : undefined);

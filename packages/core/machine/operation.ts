@@ -1,0 +1,181 @@
+import type { Compensation, RetryOptions, StepContext } from "../context.ts";
+import type { WorkflowDefinition } from "../definition.ts";
+import type { OperationRef } from "../errors.ts";
+import type { CursorEvent, EventOf, RecordedError } from "../log/events.ts";
+import type { SqlTransaction } from "../store/contract.ts";
+import type { Encoded } from "../values/json.ts";
+import type { Schema } from "../values/schema-type.ts";
+
+export interface RetryPolicy {
+  readonly retries: number;
+  readonly delay: number | Extract<RetryOptions["retryDelay"], (failure: never) => unknown>;
+  readonly backoff: number;
+  readonly maxDelayMs: number;
+  readonly timeoutMs: number | undefined;
+}
+
+/** A step or a compensation: something with a body that is attempted. */
+export interface Work {
+  readonly kind: "step" | "compensation";
+  readonly body: ((step: StepContext) => unknown) | undefined;
+  readonly transaction: ((tx: SqlTransaction) => unknown) | undefined;
+  readonly policy: RetryPolicy;
+  readonly schema: Schema | undefined;
+  readonly memoKey: string | undefined;
+  readonly undo: { readonly run: Compensation<unknown>; readonly policy: RetryPolicy } | undefined;
+  failedAttempts: number;
+  /** Kept only where `undo` will need it. */
+  result: Encoded | undefined;
+  error: RecordedError | undefined;
+}
+
+export interface Sleep {
+  readonly kind: "sleep";
+  readonly ms: number | undefined;
+  until: number | undefined;
+}
+
+export interface Wait {
+  readonly kind: "wait";
+  readonly ms: number | undefined;
+  until: number | undefined;
+  readonly schema: Schema | undefined;
+  meta: Encoded | undefined;
+  /** `listed`: the row shows it, so senders may answer it by id. `withdrawing`: the next commit takes it off. */
+  listing: "unlisted" | "listed" | "withdrawing" | "withdrawn";
+}
+
+export interface Child {
+  readonly kind: "child";
+  readonly definition: WorkflowDefinition;
+  readonly input: () => Promise<Encoded>;
+  runId: string | undefined;
+  nonce: string;
+}
+
+export interface Instant {
+  readonly kind: "now" | "random" | "uuid";
+}
+
+export type Request = Work | Sleep | Wait | Child | Instant;
+export type OperationKind = Request["kind"];
+
+/** One ctx call. It is known by kind, name and `n`, never by its place in the log. */
+export interface Operation<Of extends Request = Request> {
+  readonly id: string;
+  readonly name: string;
+  readonly n: number;
+  readonly request: Of;
+  /** `lost` a race; `dropped` because the code ended. Neither ever settles for the code. */
+  state: "open" | "settled" | "lost" | "dropped";
+  /** The turn that issued it; once settled, the turn that it began. */
+  turn: number;
+  /** Its deadline or next attempt. */
+  timer: Timer | undefined;
+  /** The other arms of each `ctx.race` that it is in. */
+  rivals: (readonly Operation[])[] | undefined;
+  readonly site: string | undefined;
+  readonly resolve: (value: unknown) => void;
+  readonly reject: (error: unknown) => void;
+}
+
+export interface Timer {
+  readonly operation: Operation;
+  readonly at: number;
+  readonly order: number;
+  /** The inbox's length when it was set. Entries from before then win a tie. */
+  readonly inboxKnown: number;
+}
+
+export function is<Kind extends OperationKind>(
+  operation: Operation,
+  kind: Kind,
+): operation is Operation<Request & { readonly kind: Kind }> {
+  return operation.request.kind === kind;
+}
+
+export function isInstant(operation: Operation): operation is Operation<Instant> {
+  const { kind } = operation.request;
+  return kind === "now" || kind === "random" || kind === "uuid";
+}
+
+export function operationId(kind: string, name: string, n: number): string {
+  return `${kind}:${n}:${name}`;
+}
+
+/** The id by which senders know a wait or a sleep. */
+export function publicId({ name, n }: Pick<Operation, "name" | "n">, generation: number): string {
+  return generation === 0 ? `${name}#${n}` : `${name}#${n}.${generation}`;
+}
+
+export function refOf({ request, name, n, site }: Operation): OperationRef {
+  return { kind: request.kind, name, n, ...(site !== undefined && { site }) };
+}
+
+export type StartEvent = EventOf<"step-started" | "sleep-started" | "event-waiting" | "child-started">;
+
+export type Settlement = EventOf<
+  | "step-completed"
+  | "step-failed"
+  | "sleep-ended"
+  | "event-consumed"
+  | "event-timed-out"
+  | "child-completed"
+  | "child-failed"
+  | "now"
+  | "random"
+  | "uuid"
+>;
+
+const STARTED_KIND = new Map<string, OperationKind>([
+  ["step-started", "step"],
+  ["sleep-started", "sleep"],
+  ["event-waiting", "wait"],
+  ["child-started", "child"],
+]);
+
+const SETTLED_KIND = new Map<string, OperationKind>([
+  ["step-completed", "step"],
+  ["step-failed", "step"],
+  ["sleep-ended", "sleep"],
+  ["event-consumed", "wait"],
+  ["event-timed-out", "wait"],
+  ["child-completed", "child"],
+  ["child-failed", "child"],
+  ["now", "now"],
+  ["random", "random"],
+  ["uuid", "uuid"],
+]);
+
+export function isStart(event: CursorEvent): event is StartEvent {
+  return STARTED_KIND.has(event.type);
+}
+
+export function settles(event: CursorEvent): boolean {
+  return SETTLED_KIND.has(event.type) && !(event.type === "step-failed" && event.data.retryAt !== undefined);
+}
+
+export function beginsTurn(event: CursorEvent): boolean {
+  return settles(event) && (event as Settlement).data.late !== true;
+}
+
+export function isFailure(event: CursorEvent): event is EventOf<"step-failed" | "child-failed"> {
+  return event.type === "step-failed" || event.type === "child-failed";
+}
+
+type OperationEvent = StartEvent | Settlement | EventOf<"race-lost">;
+
+const kindOf = (event: OperationEvent): string =>
+  event.type === "race-lost"
+    ? event.data.kind
+    : (STARTED_KIND.get(event.type) ?? (SETTLED_KIND.get(event.type) as string));
+
+const nameOf = (event: OperationEvent): string => (event as { name?: string }).name ?? "";
+
+export function refOfEvent(event: OperationEvent): OperationRef {
+  return { kind: kindOf(event), name: nameOf(event), n: event.data.n };
+}
+
+export function idOfEvent(event: OperationEvent): string {
+  return operationId(kindOf(event), nameOf(event), event.data.n);
+}

@@ -1,0 +1,252 @@
+import type { WorkflowDefinition } from "../definition.ts";
+import type { OperationRef } from "../errors.ts";
+import { corruptLog } from "../log/decode.ts";
+import { type CursorEvent, type EventOf, type History, isFinal } from "../log/events.ts";
+import { replayCompensation, replayEnding } from "./ending.ts";
+import { type Host, Machine, type Turn } from "./machine.ts";
+import { anotherWorkflow, differentOperations } from "./mismatch.ts";
+import {
+  beginsTurn,
+  idOfEvent,
+  is,
+  isInstant,
+  isStart,
+  type Operation,
+  refOf,
+  refOfEvent,
+  type Settlement,
+  type StartEvent,
+  settles,
+} from "./operation.ts";
+import { toScript } from "./script.ts";
+import {
+  checkNotStuck,
+  firstTurn,
+  keepResult,
+  recordedOutcome,
+  recordTurn,
+  replayStart,
+  settleTurn,
+  type TurnOptions,
+  takeEntry,
+} from "./turns.ts";
+
+export interface ReplayOptions {
+  /** Writes to children that events before this `seq` call for are known to be done. */
+  readonly effectsDone?: number;
+  /** How many of the history's events are durable, if not all. The caller has yet to journal the rest. */
+  readonly onCreate?: (machine: Machine) => void;
+  readonly logLength?: number;
+}
+
+/**
+ * Runs the workflow's function against a history, and returns the machine as the log leaves it. It starts no body
+ * and writes nothing. The code is handed the history's own values, so a history can be replayed only once.
+ */
+export async function replay(
+  definition: WorkflowDefinition,
+  history: History,
+  host: Host,
+  options: ReplayOptions = {},
+): Promise<Machine> {
+  const { runId, cursor } = history;
+  const [start] = cursor;
+  if (start?.type !== "run-started") throw corruptLog(runId, "it does not begin with run-started");
+  if (start.data.workflow !== definition.name) throw anotherWorkflow(runId, start.data.workflow, definition.name);
+
+  const { events, kept } = toScript(cursor);
+  const logLength = options.logLength ?? start.seq + cursor.length;
+  const machine = new Machine({ runId, definition, start, kept, host, logLength });
+  options.onCreate?.(machine);
+  machine.receive(history.inbox);
+  for (const { data } of kept.settlements.values()) {
+    if ("inbox" in data && data.inbox !== undefined) machine.mailbox.reserve(data.inbox);
+  }
+  // Memos outlive a retry, so they are read from the whole log.
+  for (const event of cursor) rememberMemo(machine, event);
+
+  const effectsDone = options.effectsDone ?? 0;
+  const trusted = kept.retry && effectsDone <= kept.retry.seq ? 0 : effectsDone;
+  await new Replay(machine, events, start.seq + cursor.length - 1, trusted).run();
+  return machine;
+}
+
+/** Brings a parked machine up to date with what another executor wrote. False if it takes a whole replay. */
+export async function replayMore(
+  machine: Machine,
+  events: readonly CursorEvent[],
+  effectsDone: number,
+): Promise<boolean> {
+  const [first] = events;
+  const last = events.at(-1);
+  if (!first || !last) return true;
+  const rewritesState = (event: CursorEvent) => event.type.startsWith("run-");
+  if (!beginsTurn(first) || machine.ending || events.some(rewritesState)) return false;
+  machine.journal.skipTo(last.seq + 1);
+  for (const event of events) rememberMemo(machine, event);
+  await new Replay(machine, events, last.seq, effectsDone).run();
+  return true;
+}
+
+function rememberMemo(machine: Machine, event: CursorEvent): void {
+  if (event.type !== "memo-recorded") return;
+  machine.remember({ scope: event.data.scope, name: event.name, text: JSON.stringify(event.data.value) });
+}
+
+const lostRef = (ref: OperationRef): OperationRef => ({ ...ref, kind: `lost ${ref.kind}` });
+
+class Replay {
+  readonly #machine: Machine;
+  readonly #events: readonly CursorEvent[];
+  readonly #lastSeq: number;
+  readonly #effectsDone: number;
+
+  constructor(machine: Machine, events: readonly CursorEvent[], lastSeq: number, effectsDone: number) {
+    this.#machine = machine;
+    this.#events = events;
+    this.#lastSeq = lastSeq;
+    this.#effectsDone = effectsDone;
+  }
+
+  async run(): Promise<void> {
+    const machine = this.#machine;
+    const events = this.#events;
+    for (let from = 0, to = 1; from < events.length; from = to++) {
+      while (to < events.length && !beginsTurn(events[to] as CursorEvent)) to++;
+      const cause = events[from] as CursorEvent;
+      const rest = events.slice(from + 1, to);
+      const turn = await this.#begin(cause, this.#turnOptions(cause, rest));
+      if (machine.fault) throw machine.fault;
+      const gains = this.#match(turn, rest, events[to] as Settlement | undefined);
+      for (const event of rest) await this.#apply(event);
+      if (gains && !machine.ending) recordTurn(machine, gains);
+    }
+    if (!machine.ending && !machine.mailbox.cancel) checkNotStuck(machine);
+    machine.ready = machine.ready.filter(({ state, timer }) => state === "open" && timer === undefined);
+  }
+
+  #turnOptions(cause: CursorEvent, rest: readonly CursorEvent[]): TurnOptions {
+    let marked: Set<string> | undefined;
+    for (const event of rest) if (event.type === "patch-marked") (marked ??= new Set()).add(event.name);
+    const isLast = cause.seq === this.#lastSeq;
+    const repeated = "kept" in cause.data ? cause.data.kept : undefined;
+    const mayMark = isLast && (repeated === undefined || (this.#machine.kept.patches.get(repeated) ?? true));
+    return { seq: cause.seq, isLive: isLast && cause.type === "run-started", marked, mayMark };
+  }
+
+  async #begin(cause: CursorEvent, options: TurnOptions): Promise<Turn> {
+    const machine = this.#machine;
+    if (cause.type === "run-started") return firstTurn(machine, options);
+    const settlement = cause as Settlement;
+    if (machine.ending) throw corruptLog(machine.runId, `the turn at seq ${cause.seq} comes after the code's end`);
+    const operation = machine.open.get(idOfEvent(settlement));
+
+    // now, random and uuid have no start event: the turns that settle them follow their own turn directly.
+    const { instants } = machine;
+    if (machine.result || !operation || (instants.length > 0 && !isInstant(operation))) {
+      const recorded = refOfEvent(settlement);
+      const hasStart = !["now", "random", "uuid"].includes(recorded.kind);
+      if (hasStart && !operation)
+        throw corruptLog(machine.runId, `seq ${cause.seq} settles an operation that is not open`);
+      throw differentOperations(machine, operation && !machine.result ? [] : [recorded], instants.map(refOf));
+    }
+    if (isInstant(operation)) instants.splice(instants.indexOf(operation), 1);
+    const outcome = recordedOutcome(machine, operation, settlement, cause.seq);
+    return settleTurn(machine, operation, outcome instanceof Promise ? await outcome : outcome, options);
+  }
+
+  /** Compares a turn with its record. Returns what it gains, which only the log's last turn may. */
+  #match(turn: Turn, rest: readonly CursorEvent[], next: Settlement | undefined) {
+    const machine = this.#machine;
+    const starts = new Map<string, StartEvent>();
+    let losses: Map<string, EventOf<"race-lost">> | undefined;
+    for (const event of rest) {
+      if (isStart(event)) starts.set(idOfEvent(event), event);
+      else if (event.type === "race-lost") (losses ??= new Map()).set(idOfEvent(event), event);
+    }
+
+    const issued: Operation[] = [];
+    for (const operation of turn.issued) {
+      const start = starts.get(operation.id);
+      if (start) replayStart(machine, operation, start, this.#effectsDone);
+      else if (isInstant(operation)) machine.instants.push(operation);
+      else issued.push(operation);
+      starts.delete(operation.id);
+    }
+    const lost = turn.lost.filter((operation) => {
+      const loss = losses?.get(operation.id);
+      if (loss && loss.seq >= this.#effectsDone && is(operation, "child")) {
+        machine.effects.push({ type: "cancel", child: operation });
+      }
+      return !losses?.delete(operation.id);
+    });
+
+    const isMissingSome = starts.size > 0 || (losses?.size ?? 0) > 0;
+    if (isMissingSome || (next && issued.length + lost.length > 0)) {
+      if (issued.length === 0) checkNotStuck(machine);
+      const recorded = [...starts.values()].map(refOfEvent);
+      const asked = [...issued, ...machine.instants].map(refOf);
+      if (recorded.length + issued.length > 0) throw differentOperations(machine, recorded, asked);
+      throw differentOperations(
+        machine,
+        [...(losses?.values() ?? [])].map(refOfEvent).map(lostRef),
+        lost.map(refOf).map(lostRef),
+      );
+    }
+    if (next) return undefined;
+    // A run that is ending, or is about to be cancelled, starts nothing more.
+    if (!machine.mailbox.cancel && !rest.some((event) => event.type === "run-ending" || isFinal(event))) {
+      return { newMarks: turn.newMarks, issued, lost };
+    }
+    for (const operation of issued) machine.close(operation, "dropped");
+    return undefined;
+  }
+
+  /** The events that begin no turn and are no part of one. */
+  #apply(event: CursorEvent): Promise<void> | undefined {
+    const machine = this.#machine;
+    if (settles(event)) return void this.#applyLate(event as Settlement);
+    switch (event.type) {
+      case "step-failed": {
+        const operation = machine.open.get(idOfEvent(event));
+        if (!operation || !is(operation, "step")) return undefined;
+        operation.request.failedAttempts = event.data.attempt;
+        return void machine.setTimer(operation, Date.parse(event.data.retryAt as string), 0);
+      }
+      case "event-rejected":
+        return void takeEntry(machine, event.data.inbox, "event-received");
+      case "run-ending":
+        return replayEnding(machine, event, this.#effectsDone);
+      case "run-retried":
+        return void (event.data.compensations ? replayCompensation(machine, event) : this.#grantRetriesAgain());
+      case "compensation-started":
+      case "compensation-completed":
+      case "compensation-failed":
+        return void replayCompensation(machine, event);
+      case "run-started":
+      case "run-continued":
+        throw corruptLog(machine.runId, `${event.type} at seq ${event.seq} stands in the middle of a generation`);
+      default:
+        return undefined;
+    }
+  }
+
+  #applyLate(event: Settlement): void {
+    const machine = this.#machine;
+    const id = idOfEvent(event);
+    const operation = machine.unheard.get(id) ?? machine.open.get(id);
+    if (!operation) return;
+    if (event.type === "step-completed") keepResult(operation, event);
+    if ("inbox" in event.data && event.data.inbox !== undefined) machine.mailbox.take(event.data.inbox);
+    if (operation.state === "open") machine.close(operation, "dropped");
+    machine.unheard.delete(id);
+  }
+
+  #grantRetriesAgain(): void {
+    for (const operation of this.#machine.open.values()) {
+      if (!is(operation, "step")) continue;
+      operation.request.failedAttempts = 0;
+      operation.timer = undefined;
+    }
+  }
+}

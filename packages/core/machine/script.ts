@@ -1,0 +1,61 @@
+import { type CursorEvent, type EventOf } from "../log/events.ts";
+import { beginsTurn, idOfEvent, isFailure, type Settlement, settles } from "./operation.ts";
+
+export type TimedStart = EventOf<"sleep-started" | "event-waiting">;
+
+/** What `retryRun` set aside and a later pass takes up again, by operation id. */
+export interface Kept {
+  readonly settlements: Map<string, Settlement>;
+  /** Their deadlines stand. */
+  readonly starts: Map<string, TimedStart>;
+  /** The patches of each turn that the code got through, by the `seq` that began it. A repeat answers the same. */
+  readonly patches: Map<number, Set<string>>;
+  /** The last retry. Children that failed before it was requested are tried afresh. */
+  retry: EventOf<"run-retried"> | undefined;
+}
+
+/** A generation's log as the machine replays it. */
+export interface Script {
+  readonly events: readonly CursorEvent[];
+  readonly kept: Kept;
+}
+
+/** Applies each `run-retried`. It needs no workflow code. */
+export function toScript(log: readonly CursorEvent[]): Script {
+  const kept: Kept = { settlements: new Map(), starts: new Map(), patches: new Map(), retry: undefined };
+  const events: CursorEvent[] = [];
+  for (const event of log) {
+    if (event.type === "run-retried" && event.data.from !== undefined) {
+      const { from } = event.data;
+      const cut = Math.max(1, events.findLastIndex(({ seq }) => seq < from) + 1);
+      setAside(events.splice(cut), from, kept);
+      kept.retry = event;
+    }
+    events.push(event);
+  }
+  return { events, kept };
+}
+
+function setAside(events: readonly CursorEvent[], from: number, kept: Kept): void {
+  let turn: number | undefined;
+  for (const event of events) {
+    if (event.type === "patch-marked" && turn !== undefined) kept.patches.get(turn)?.add(event.name);
+    if (event.type === "sleep-started" || event.type === "event-waiting") keepStart(event, kept);
+    if (!settles(event)) continue;
+
+    const settlement = event as Settlement;
+    const isTriedAfresh = isFailure(event) && (event.seq === from || settlement.data.late === true);
+    if (isTriedAfresh) kept.settlements.delete(idOfEvent(settlement));
+    else kept.settlements.set(idOfEvent(settlement), settlement);
+    if (beginsTurn(event)) kept.patches.set((turn = event.seq), new Set());
+  }
+  // The last turn threw, so corrected code is free to take a new path there.
+  if (turn !== undefined) kept.patches.delete(turn);
+}
+
+function keepStart(start: TimedStart, kept: Kept): void {
+  const id = idOfEvent(start);
+  const isAnotherTimer = (kept.starts.get(id) ?? start).data.until !== start.data.until;
+  if (isAnotherTimer && kept.settlements.get(id)?.type !== "event-consumed") kept.settlements.delete(id);
+  kept.starts.set(id, start);
+}

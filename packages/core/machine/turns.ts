@@ -1,0 +1,232 @@
+import { isProblem, type OperationRef, quote, StepError } from "../errors.ts";
+import { corruptLog } from "../log/decode.ts";
+import type { EventOf, RecordedError, Revivals } from "../log/events.ts";
+import { after, toIso } from "../time.ts";
+import { decodeValue } from "../values/codec.ts";
+import { reviveError } from "../values/recorded-error.ts";
+import type { Schema } from "../values/schema-type.ts";
+import { createContext } from "./calls.ts";
+import type { CodeResult, Machine, Turn } from "./machine.ts";
+import { describeOperation, foreignAwait, refusedBySchema } from "./mismatch.ts";
+import {
+  is,
+  isInstant,
+  type Operation,
+  refOf,
+  type Settlement,
+  type Sleep,
+  type StartEvent,
+  type Wait,
+} from "./operation.ts";
+
+// A turn settles exactly one operation and lets the microtask queue drain. Live results and replayed ones both come
+// through here, which is why native Promise combinators replay exactly.
+
+export type Outcome = { readonly value: unknown } | { readonly error: unknown };
+
+export type TurnOptions = Pick<Turn, "seq" | "isLive" | "marked" | "mayMark">;
+
+async function runTurn(
+  machine: Machine,
+  cause: Operation | undefined,
+  { seq, isLive, marked, mayMark }: TurnOptions,
+  begin: () => void,
+): Promise<Turn> {
+  const turn: Turn = { seq, cause, isLive, marked, mayMark, newMarks: [], issued: [], lost: [] };
+  machine.turn = machine.lastTurn = turn;
+  await machine.host.runTurn(machine, begin);
+  machine.turn = undefined;
+  const pause = machine.host.breathe();
+  if (pause) await pause;
+  return turn;
+}
+
+export async function firstTurn(machine: Machine, options: TurnOptions): Promise<Turn> {
+  const { definition, start } = machine;
+  const input = await decodeRecorded(machine, start.seq, start.data.input, start.data.revive, definition.options.input);
+  const end = (result: CodeResult) => {
+    if (machine.turn) machine.result = result;
+    else if (!machine.ending) {
+      machine.fault ??= foreignAwait(machine, "ended between turns");
+      machine.host.wake();
+    }
+  };
+  const run = async () => definition.run(createContext(machine), input as never);
+  return runTurn(machine, undefined, options, () => {
+    run().then(
+      (returned) => end({ returned }),
+      (threw: unknown) => end({ threw }),
+    );
+  });
+}
+
+export function settleTurn(
+  machine: Machine,
+  operation: Operation,
+  outcome: Outcome,
+  options: TurnOptions,
+): Promise<Turn> {
+  machine.close(operation, "settled");
+  operation.turn = ++machine.turns;
+  return runTurn(machine, operation, options, () =>
+    "value" in outcome ? operation.resolve(outcome.value) : operation.reject(outcome.error),
+  );
+}
+
+export function checkNotStuck(machine: Machine): void {
+  if (machine.fault) throw machine.fault;
+  if (!machine.result && machine.open.size === 0) throw foreignAwait(machine, "is neither finished nor waiting");
+}
+
+export function failureOutcome(machine: Machine, operation: Operation, error: RecordedError, seq: number): Outcome {
+  const stepError = new StepError(operation.name, error.message, { cause: reviveError(error) });
+  machine.failureSeqs.set(stepError, seq);
+  return { error: stepError };
+}
+
+export async function decodeRecorded(
+  machine: Machine,
+  seq: number,
+  stored: unknown,
+  revive: Revivals | undefined,
+  schema: Schema | undefined,
+  operation?: OperationRef,
+): Promise<unknown> {
+  try {
+    return await decodeValue(stored, revive, schema, () =>
+      operation ? `value of ${describeOperation(operation)}` : "input",
+    );
+  } catch (error) {
+    throw isProblem(error, "validation") ? refusedBySchema(machine, seq, operation, error) : error;
+  }
+}
+
+/** What the code is given for a recorded settlement, at `seq`. Takes the inbox entry that the settlement names. */
+export function recordedOutcome(
+  machine: Machine,
+  operation: Operation,
+  event: Settlement,
+  seq: number,
+): Outcome | Promise<Outcome> {
+  const decoded = (stored: unknown, revive: Revivals | undefined) => {
+    const { schema } = operation.request as { schema?: Schema };
+    if (!schema) return { value: stored };
+    return decodeRecorded(machine, seq, stored, revive, schema, refOf(operation)).then((value) => ({ value }));
+  };
+  switch (event.type) {
+    case "step-completed":
+      keepResult(operation, event);
+      return decoded(event.data.result, event.data.revive);
+    case "event-consumed": {
+      const { payload, revive } = takeEntry(machine, event.data.inbox, "event-received").data;
+      return decoded(payload, revive);
+    }
+    case "child-completed":
+      return { value: takeEntry(machine, event.data.inbox, "child-finished").data.output ?? null };
+    case "child-failed":
+    case "step-failed":
+      if ("inbox" in event.data && event.data.inbox !== undefined) machine.mailbox.take(event.data.inbox);
+      return failureOutcome(machine, operation, event.data.error, seq);
+    case "sleep-ended":
+      if (event.data.inbox !== undefined) machine.mailbox.take(event.data.inbox);
+      return { value: undefined };
+    case "event-timed-out":
+      return { value: undefined };
+    default:
+      return { value: event.data.value };
+  }
+}
+
+/** Copies the result for the step's compensation, before the code can change it. */
+export function keepResult(operation: Operation, { data }: EventOf<"step-completed">): void {
+  if (!is(operation, "step") || !operation.request.undo) return;
+  operation.request.result = { text: JSON.stringify(data.result), revive: data.revive };
+}
+
+export function takeEntry<Type extends "event-received" | "child-finished">(
+  machine: Machine,
+  seq: number,
+  type: Type,
+): EventOf<Type> {
+  const event = machine.mailbox.take(seq)?.event;
+  if (event?.type === type) return event as EventOf<Type>;
+  throw corruptLog(machine.runId, `it uses the ${quote(type)} event ${seq}, which is missing or was used before`);
+}
+
+/** Writes the start of an operation that the log does not have yet, and puts it into play. */
+export function recordStart(machine: Machine, operation: Operation): void {
+  const { name, n } = operation;
+  if (is(operation, "step")) {
+    machine.record("step-started", name, operation.request.transaction ? { n, transaction: true } : { n });
+  } else if (is(operation, "sleep")) {
+    const until = toIso(fixDeadline(machine, operation) as number);
+    machine.record("sleep-started", name, { n, until, ms: operation.request.ms });
+  } else if (is(operation, "wait")) {
+    const { ms, meta } = operation.request;
+    const until = fixDeadline(machine, operation);
+    machine.record("event-waiting", name, { n, until: until === undefined ? until : toIso(until), ms, meta });
+  } else if (is(operation, "child")) {
+    const runId =
+      (operation.request.runId ??= `${name.slice(0, 100).toWellFormed()}:${machine.derive("child", operation)}`);
+    machine.record("child-started", name, { n, runId });
+    machine.effects.push({ type: "start", child: operation, mayBeDone: machine.kept.retry !== undefined });
+  }
+  activate(machine, operation, machine.mailbox.length);
+}
+
+/** A deadline from before a retry stands, if the code asks for the same duration again. */
+function fixDeadline(machine: Machine, { id, request }: Operation<Sleep | Wait>): number | undefined {
+  if (request.ms === undefined) return request.until;
+  const kept = machine.kept.starts.get(id)?.data;
+  const stands = kept?.ms === request.ms && kept.until !== undefined;
+  return (request.until = stands ? Date.parse(kept.until as string) : after(machine.host.now(), request.ms));
+}
+
+/** Puts an operation into play as its start was recorded: what the log says outranks the code's arguments. */
+export function replayStart(machine: Machine, operation: Operation, start: StartEvent, effectsDone: number): void {
+  if (start.type === "child-started" && is(operation, "child")) {
+    operation.request.runId = start.data.runId;
+    if (start.seq >= effectsDone) machine.effects.push({ type: "start", child: operation, mayBeDone: true });
+  } else if (start.type === "sleep-started" || start.type === "event-waiting") {
+    const request = operation.request as Sleep | Wait;
+    request.until = start.data.until === undefined ? undefined : Date.parse(start.data.until);
+    if (request.kind === "wait" && start.type === "event-waiting") {
+      request.meta = start.data.meta === undefined ? undefined : { text: JSON.stringify(start.data.meta) };
+      request.listing = "listed";
+    }
+  }
+  activate(machine, operation, 0);
+}
+
+function activate(machine: Machine, operation: Operation, inboxKnown: number): void {
+  if (is(operation, "step") && operation.request.undo) machine.undoable.push(operation);
+  if (is(operation, "child")) operation.request.nonce = machine.derive("child", operation);
+  if (operation.state !== "open") return;
+  if (isInstant(operation)) return void machine.instants.push(operation);
+
+  const { until } = operation.request as Partial<Sleep>;
+  if (until !== undefined) machine.setTimer(operation, until, inboxKnown);
+  if (is(operation, "step")) machine.ready.push(operation);
+  else machine.listen(operation);
+
+  const settlement = machine.kept.retry && machine.kept.settlements.get(operation.id);
+  if (!settlement) return;
+  // Sleeps have no names, so the one that has this identity now may be another than the one that ended.
+  const keptUntil = machine.kept.starts.get(operation.id)?.data.until;
+  const isAnotherTimer = keptUntil !== undefined && Date.parse(keptUntil) !== until;
+  if (!isAnotherTimer || settlement.type === "event-consumed") machine.repeats.push({ operation, settlement });
+}
+
+/** Writes what a live turn did. Markers come first, so that no cut of the log has a start without its marker. */
+export function recordTurn(
+  machine: Machine,
+  { newMarks, issued, lost }: Pick<Turn, "newMarks" | "issued" | "lost">,
+): void {
+  for (const id of newMarks) machine.record("patch-marked", id, {});
+  for (const operation of issued) recordStart(machine, operation);
+  for (const operation of lost) {
+    machine.record("race-lost", operation.name, { kind: operation.request.kind as "step", n: operation.n });
+    if (is(operation, "child")) machine.effects.push({ type: "cancel", child: operation });
+    if (is(operation, "step") && machine.running.has(operation)) machine.host.signal(operation, "it lost a race");
+  }
+}
