@@ -1,0 +1,5 @@
+import { storeConformance } from "../../testing/conformance/index.ts";
+import { MemoryEventStore } from "./index.ts";
+
+storeConformance("MemoryEventStore", (options) => new MemoryEventStore(options));
+storeConformance("MemoryEventStore in real time", () => new MemoryEventStore());
