@@ -160,7 +160,7 @@ export const racing: Cases = {
   async "calls for many runs at once each get their own answer"(s) {
     const ids = range(30).map((n) => `r${n}`);
     await Promise.all(ids.map((id) => s.hold(id)));
-    await Promise.all(ids.map((id, n) => (n % 3 === 1 ? s.append(id, "e") : undefined)));
+    await Promise.all(ids.filter((_, n) => n % 3 === 1).map((id) => s.append(id, "e")));
     const commit = (id: string, n: number) =>
       s.tryCommit(id, { count: 1, text: id, ifInboxLength: 0, token: n % 3 === 2 ? "stale" : "t1" });
     for (const [n, { outcome }] of (await Promise.all(ids.map(commit))).entries()) {
