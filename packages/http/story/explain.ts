@@ -1,0 +1,181 @@
+import { quote } from "../../core/errors.ts";
+import { describeOperation } from "../../core/machine/mismatch.ts";
+import type { OpenWait, RunRecord } from "../../runtime/types.ts";
+import type { Span } from "./span.ts";
+import type { Timeline } from "./timeline.ts";
+import { formatDuration, formatRelative } from "./words.ts";
+
+export interface Explanation {
+  /** `trouble` needs a repair, and `attention` a person or a worker. */
+  readonly tone: "fine" | "attention" | "trouble";
+  /** What the run waits for, or why it stopped. Names are quoted and escaped; an error's own text is not. */
+  readonly sentence: string;
+  /** What to do about it, if anything. */
+  readonly advice?: string;
+  /** The operation that the advice calls for. */
+  readonly action?: "send" | "approve" | "retry" | "start-worker";
+}
+
+/** Workers poll, so a run that has been due for less than this is not neglected yet. */
+const OVERDUE_MS = 15_000;
+const NAMED_MAX = 3;
+
+function listOf(names: readonly string[], last = "and"): string {
+  const unique = [...new Set(names)];
+  const shown = unique.slice(0, NAMED_MAX).map(quote);
+  if (unique.length > NAMED_MAX) shown.push(`${unique.length - NAMED_MAX} more`);
+  return shown.length > 1 ? `${shown.slice(0, -1).join(", ")} ${last} ${shown.at(-1)}` : shown.join("");
+}
+
+const withStop = (text: string) => (/[.!?…]$/.test(text) ? text : `${text}.`);
+const plural = (items: readonly unknown[], noun: string) => (items.length === 1 ? noun : `${noun}s`);
+const nameOf = (span: Span) => span.name;
+
+export function isApproval({ meta }: Pick<OpenWait, "meta">): boolean {
+  return (meta as { kind?: unknown } | null | undefined)?.kind === "approval";
+}
+
+/** Says where a run stands at `now`. With its timeline, it can name the steps and children too. */
+export function explain(run: RunRecord, now: number, timeline?: Timeline): Explanation {
+  if (run.status === "blocked") return explainBlocked(run);
+  if (run.status === "completed" || run.status === "failed" || run.status === "cancelled") {
+    return explainFinished(run, timeline);
+  }
+  const wakeAt = run.wakeAt === null ? Number.POSITIVE_INFINITY : Date.parse(run.wakeAt);
+  if (now - wakeAt >= OVERDUE_MS) return explainNeglected(run, now - wakeAt);
+  if (timeline?.isCancelRequested) return { tone: "fine", sentence: "It is being cancelled." };
+
+  const open = timeline?.open ?? [];
+  if (run.status === "running") {
+    const steps = open.filter(({ attempts }) => attempts);
+    const doing = steps.length > 0 ? ` ${plural(steps, "step")} ${listOf(steps.map(nameOf))}` : "";
+    return { tone: "fine", sentence: `Running${doing}${run.owner === null ? "" : ` on ${quote(run.owner)}`}.` };
+  }
+  if (run.status === "pending") return { tone: "fine", sentence: "Queued for the next free worker." };
+  if (wakeAt <= now) return { tone: "fine", sentence: "Ready to go on, with the next free worker." };
+  if (run.status === "sleeping") return { tone: "fine", sentence: `Asleep, and wakes ${formatRelative(wakeAt, now)}.` };
+  if (run.status === "retrying") return explainRetrying(open, formatRelative(wakeAt, now));
+  return explainWaiting(run, now, open);
+}
+
+function explainNeglected(run: RunRecord, lateMs: number): Explanation {
+  const late = formatDuration(lateMs - (lateMs % 1000));
+  return {
+    tone: "attention",
+    sentence:
+      run.owner === null
+        ? `Due for ${late}, and no worker has taken it.`
+        : `Its worker, ${quote(run.owner)}, let the lease end ${late} ago, and no other has taken over.`,
+    advice: `Start a worker that has the workflow ${quote(run.workflow)}, or add capacity if yours are busy.`,
+    action: "start-worker",
+  };
+}
+
+function explainRetrying(open: readonly Span[], when: string): Explanation {
+  const [step] = open.filter(({ state }) => state === "retrying").sort((a, b) => (a.until ?? 0) - (b.until ?? 0));
+  if (!step) return { tone: "fine", sentence: `A step failed, and is tried again ${when}.` };
+  const what = `${step.kind === "step" ? "Step" : "Undoing"} ${quote(step.name)}`;
+  const why = step.error ? `: ${withStop(step.error.message)}` : ".";
+  return { tone: "fine", sentence: `${what} failed, and attempt ${step.attempts?.length} starts ${when}${why}` };
+}
+
+function explainWaiting({ waits }: RunRecord, now: number, open: readonly Span[]): Explanation {
+  if (waits.length === 0) {
+    const children = open.flatMap(({ childRunId }) => childRunId ?? []);
+    if (children.length === 0) return { tone: "fine", sentence: "Waiting for a child run to finish." };
+    return {
+      tone: "fine",
+      sentence: `Waiting for the child ${plural(children, "run")} ${listOf(children)} to finish.`,
+      advice: "If this takes too long, look at what the child waits for.",
+    };
+  }
+  const approvals = waits.filter(isApproval);
+  const named = approvals.length > 0 ? approvals : waits;
+  const deadline = named.reduce((first, { until }) => Math.min(first, until ? Date.parse(until) : first), Infinity);
+  const limit = deadline === Infinity ? ", with no deadline" : `, and times out ${formatRelative(deadline, now)}`;
+  if (approvals.length > 0) {
+    const sentence = `Waiting for approval${subjectOf(approvals)}${limit}.`;
+    return { tone: "attention", sentence, advice: "Approve, edit or reject it.", action: "approve" };
+  }
+  const names = [...new Set(waits.map(({ name }) => name))];
+  return {
+    tone: "fine",
+    sentence: `Waiting for the ${plural(names, "event")} ${listOf(names)}${limit}.`,
+    advice: names.length === 1 ? "Send the event to let it go on." : "Send one of them to let it go on.",
+    action: "send",
+  };
+}
+
+function subjectOf(approvals: readonly OpenWait[]): string {
+  const metas = approvals.map(({ meta }) => meta as { calls?: unknown; message?: unknown });
+  const tools = metas
+    .flatMap(({ calls }) => (Array.isArray(calls) ? (calls as ({ toolName?: unknown } | null)[]) : []))
+    .flatMap((call) => (typeof call?.toolName === "string" ? [call.toolName] : []));
+  if (tools.length > 0) return ` to call ${listOf(tools)}`;
+  const messages = metas.flatMap(({ message }) => (typeof message === "string" ? [message] : []));
+  return messages.length > 0 ? ` of ${listOf(messages)}` : "";
+}
+
+function explainBlocked({ blocked }: RunRecord): Explanation {
+  const tone = "trouble";
+  if (blocked?.reason === "crashes") {
+    return {
+      tone,
+      sentence: "Blocked, because its workers keep dying before it makes progress.",
+      advice: "Find what ends the process in the step that is open, such as running out of memory. Then retry the run.",
+      action: "retry",
+    };
+  }
+  if (blocked?.reason !== "nondeterminism") {
+    return { tone, sentence: `Blocked. ${withStop(blocked?.message ?? "Its log cannot be read")}` };
+  }
+  const { mismatch } = blocked;
+  if (mismatch?.reason === "foreign-await") {
+    return {
+      tone,
+      sentence: "Blocked, because the code awaited something that is not a ctx call.",
+      advice: "Move timers, I/O and other promises into ctx.step() and deploy. The run then goes on by itself.",
+    };
+  }
+  if (mismatch?.reason === "schema") {
+    return {
+      tone,
+      sentence: "Blocked, because a value in its log no longer passes its schema.",
+      advice: "Make the schema accept what was recorded and deploy. The run then goes on by itself.",
+    };
+  }
+  const recorded = mismatch?.recorded[0];
+  const asked = mismatch?.asked[0];
+  const had = recorded ? describeOperation(recorded) : "nothing more";
+  const did = asked ? `asked for ${describeOperation(asked)}` : mismatch?.reason === "ended" ? "ended" : "did not";
+  const difference = recorded || asked ? `: it recorded ${had}, but the code ${did}` : "";
+  return {
+    tone,
+    sentence: `Blocked, because the code no longer matches the log${difference}.`,
+    advice:
+      "Roll the code back, or guard the change with ctx.patched(), and the run goes on by itself. " +
+      "To give it up, cancel it with force.",
+  };
+}
+
+function explainFinished(run: RunRecord, timeline: Timeline | undefined): Explanation {
+  const took = formatDuration(Date.parse(run.finishedAt ?? run.updatedAt) - Date.parse(run.createdAt));
+  if (run.status === "completed") return { tone: "fine", sentence: `Completed in ${took}.` };
+  const reason = timeline?.end?.type === "run-cancelled" ? timeline.end.data.reason : null;
+  const cancelled = `Cancelled after ${took}${reason ? `: ${withStop(reason)}` : "."}`;
+  const sentence = run.status === "failed" ? withStop(run.error?.detail || "It failed") : cancelled;
+  const undone = run.failedCompensations.map(({ step }) => step);
+  if (undone.length > 0) {
+    return {
+      tone: "trouble",
+      sentence: `${sentence} Undoing ${listOf(undone)} failed${run.status === "failed" ? " too" : ""}.`,
+      advice: "Fix the cause, then retry: only the compensations that failed run again.",
+      action: "retry",
+    };
+  }
+  if (run.status === "cancelled") return { tone: "fine", sentence };
+  if (timeline?.spans.some(({ kind }) => kind === "compensation")) {
+    return { tone: "trouble", sentence, advice: "Its steps have been undone. Fix the cause, then start a new run." };
+  }
+  return { tone: "trouble", sentence, advice: "Fix the cause, then retry: finished steps are kept.", action: "retry" };
+}

@@ -1,0 +1,33 @@
+import type { Span } from "./span.ts";
+
+const UNITS = [
+  ["d", 86_400_000],
+  ["h", 3_600_000],
+  ["m", 60_000],
+  ["s", 1000],
+] as const;
+
+/** As in `850ms`, `4.2s` or `3d 4h`. What is smaller than the second unit is cut off. */
+export function formatDuration(ms: number): string {
+  const whole = Math.max(0, Math.floor(ms));
+  if (whole < 1000) return `${whole}ms`;
+  if (whole < 10_000) return `${Math.floor(whole / 100) / 10}s`;
+  const index = UNITS.findIndex(([, size]) => whole >= size);
+  const [unit, size] = UNITS[index] as (typeof UNITS)[number];
+  const [smallUnit, smallSize] = UNITS[index + 1] ?? ["", size];
+  const rest = Math.floor((whole % size) / smallSize);
+  return `${Math.floor(whole / size)}${unit}${rest > 0 ? ` ${rest}${smallUnit}` : ""}`;
+}
+
+/** As in `in 2h 5m`, `30s ago` or `just now`. */
+export function formatRelative(at: number, now: number): string {
+  const distance = Math.floor(Math.abs(at - now) / 1000) * 1000;
+  if (distance === 0) return at > now ? "in a moment" : "just now";
+  return at > now ? `in ${formatDuration(distance)}` : `${formatDuration(distance)} ago`;
+}
+
+/** A span's name, with the call's number from the second on. The name is the user's text, unescaped. */
+export function labelOf({ kind, name, n }: Pick<Span, "kind" | "name" | "n">): string {
+  const label = kind === "sleep" ? "sleep" : kind === "compensation" ? `undo ${name}` : name;
+  return n === 0 ? label : `${label} (${n + 1})`;
+}
