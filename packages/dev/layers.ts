@@ -45,6 +45,8 @@ export function importProblem(file: string, specifier: string, backends: string[
   if (!specifier.startsWith(".")) return top === "packages" ? libraryProblem(layer, specifier) : undefined;
   const target = posix.join(posix.dirname(file), specifier);
   if (top === "apps") {
+    // The dashboard's page and its server are one program, and this file is what they share.
+    if (layer === "dashboard" && target === "packages/http/dashboard/views.ts") return undefined;
     const reachesIn = isWithin(target, "packages") && !isWithin(target, "packages/dev");
     return reachesIn ? 'apps import the package by its name, "dacapo"' : undefined;
   }
