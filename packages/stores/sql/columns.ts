@@ -42,6 +42,12 @@ function toValue(value: RunRow[keyof RunRow]): SqlValue {
 /** In the order of `RUN_COLUMNS`. */
 export const valuesOf = (row: RunRow): SqlValue[] => FIELDS.map((field) => toValue(row[field]));
 
+export function columnsOf(row: RunRow): SqlRow {
+  const columns: Record<string, unknown> = {};
+  for (const field of FIELDS) columns[COLUMN_OF[field]] = row[field];
+  return columns;
+}
+
 /** An update that names only these leaves the other columns' indexes alone. */
 export function changedColumns(before: RunRow, after: RunRow): [column: string, value: SqlValue][] {
   const changed = FIELDS.filter((field) => before[field] !== after[field]);

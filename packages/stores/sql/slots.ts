@@ -28,6 +28,11 @@ export class Slots {
     });
   }
 
+  async use<Result>(work: () => Promise<Result>): Promise<Result> {
+    await this.take();
+    return work().finally(() => this.give());
+  }
+
   give(): void {
     const [next] = this.#waiting;
     if (next) next();

@@ -1,0 +1,122 @@
+import { WorkflowError } from "../../core/errors.ts";
+import type { ClaimDueRequest, ClaimDueResult } from "../../core/store/contract.ts";
+import { type BatcherOptions, batcher } from "../shared/batcher.ts";
+import { untilItWorks } from "../shared/lifecycle.ts";
+import { type Attempt, LOCKED, waitingOutLocks } from "../sql/locked.ts";
+import { Pool } from "../sql/pool.ts";
+import type { ServerSettings } from "../sql/server-options.ts";
+import { Slots } from "../sql/slots.ts";
+import type { Backend, BackendContext } from "../sql/store.ts";
+import { noStoreError } from "../sql/versions.ts";
+import { type Answer, type Kind, sizeOf, type Write } from "../sql/writes.ts";
+import { type Ask, type Started, sendWrites, toClaimed } from "./calls.ts";
+import { explain, isCallersFault, isContention, stateOf } from "./errors.ts";
+import { Notices } from "./notices.ts";
+import { postgresReader, type WithSession } from "./reader.ts";
+import { checkSchema, migrate, type Schema } from "./schema.ts";
+import { Session, type SessionSettings } from "./session.ts";
+import { postgresThroughTx, type TxContext } from "./through-tx.ts";
+import { postgresTransaction } from "./transaction.ts";
+
+export interface PostgresSettings extends ServerSettings, SessionSettings {
+  readonly schema: Schema;
+  readonly notify: boolean;
+  readonly listenUrl: string | undefined;
+}
+
+const IDLE_MS = 30_000;
+const ALONE_WAIT_MS = 250;
+const NO_SUCH_DATABASE = "3D000";
+
+const causeOf = (error: unknown) => (error instanceof WorkflowError ? error.cause : undefined);
+
+export function postgresBackend(settings: PostgresSettings, { givenNow, closing }: BackendContext): Backend {
+  const { schema, where, poolSize, share, timeoutMs, notify, listenUrl } = settings;
+  const explained = (error: unknown) => Promise.reject(explain(error, where));
+  const pooling = { connect: () => Session.open(settings).catch(explained), size: poolSize, idleMs: IDLE_MS, where };
+  const pool = new Pool({ ...pooling, waitMs: timeoutMs });
+  // Apart, so that long transaction bodies cannot leave commits and renewals without a connection.
+  const transactionPool = new Pool(pooling);
+  const scans = new Slots(share);
+
+  const withAnySession: WithSession = (work) => pool.use(work).catch(explained);
+  const migrated = untilItWorks(() => withAnySession((session) => migrate(session, schema, where)));
+  const checked = untilItWorks(() =>
+    withAnySession((session) => checkSchema(session, schema, where)).catch((error: unknown) => {
+      throw stateOf(causeOf(error)) === NO_SUCH_DATABASE ? noStoreError(where) : error;
+    }),
+  );
+  const withSession: WithSession = (work) => migrated().then(() => withAnySession(work));
+  const ask: Ask = (text, params) => withSession(async (session) => (await session.values(text, params))[0]?.[0]);
+
+  async function send(writes: readonly Write[], lockMs: number): Promise<(Answer | typeof LOCKED)[]> {
+    try {
+      return await sendWrites(ask, schema.quoted, writes, givenNow(), lockMs);
+    } catch (error) {
+      if (writes.length === 1 && isContention(causeOf(error))) return [LOCKED];
+      throw error;
+    }
+  }
+
+  const group = (options: Partial<BatcherOptions<Write, never>>): Attempt =>
+    batcher<Write, Answer | typeof LOCKED>({
+      ...options,
+      send: (writes) => send(writes, 0),
+      bytesOf: sizeOf,
+      keyOf: (write) => write.request.runId,
+      splitOn: (error) => isCallersFault(error) || isContention(causeOf(error)),
+    });
+
+  // Several small groups keep the server and this process at work together, where one large one has them take turns.
+  const starts = group({ lanes: 2, callsMax: 64, repeatKeys: true });
+  const amendments = group({ lanes: 2, callsMax: 64, repeatKeys: true });
+  const groups: Record<Kind, Attempt> = {
+    commit: group({ lanes: 3, callsMax: 64 }),
+    create: starts,
+    claim: starts,
+    append: amendments,
+    renew: amendments,
+    remove: group({ callsMax: 64 }),
+  };
+
+  async function claimDue(request: ClaimDueRequest): Promise<ClaimDueResult> {
+    const text = `select ${schema.quoted}.dacapo_claim_due($1::text::jsonb, $2::bigint)::text`;
+    const answer = await ask(text, [JSON.stringify(request), givenNow()]);
+    const { claimed, nextDueInMs } = JSON.parse(answer as string) as { claimed: Started[]; nextDueInMs: number | null };
+    const inOrder = claimed.map(toClaimed).sort((a, b) => Number(a.dueSince) - Number(b.dueSince));
+    return nextDueInMs === null ? { claimed: inOrder } : { claimed: inOrder, nextDueInMs };
+  }
+
+  async function connectToListen(): Promise<Session | undefined> {
+    const session = await Session.open({ ...settings, url: listenUrl ?? settings.url });
+    if (listenUrl !== undefined || !session.isPooled) return session;
+    session.close();
+    return undefined;
+  }
+
+  const notices = notify ? new Notices({ channel: schema.channel, withSession, connectToListen }) : undefined;
+  const txContext: TxContext = { schema, where, notify, migrated, givenNow };
+
+  return {
+    reader: postgresReader(schema.quoted, withSession, scans),
+    readOnlyReader: postgresReader(schema.quoted, (work) => checked().then(() => withAnySession(work)), scans),
+    throughTx: postgresThroughTx(txContext),
+    write: waitingOutLocks({
+      together: (write) => groups[write.kind](write),
+      alone: async (write) => (await send([write], ALONE_WAIT_MS))[0] ?? LOCKED,
+      aloneMax: share,
+      timeoutMs,
+      closing,
+      where,
+    }),
+    claimDue,
+    begin: () => migrated().then(() => postgresTransaction(transactionPool, txContext)),
+    announce: (notice) => notices?.announce(notice),
+    watch: (hear) => notices?.watch(hear) ?? (() => {}),
+    async close() {
+      await notices?.close();
+      pool.close();
+      transactionPool.close();
+    },
+  };
+}

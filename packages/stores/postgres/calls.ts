@@ -1,0 +1,114 @@
+import type { AppendOutcome, Chunk, Claimed, InboxEntry, NewRun, ReadResult } from "../../core/store/contract.ts";
+import { newRow } from "../../core/store/rules.ts";
+import { columnsOf, type SqlRow, toRunRow } from "../sql/columns.ts";
+import { LOCKED } from "../sql/locked.ts";
+import type { Answer, CommitAnswer, Kind, Write } from "../sql/writes.ts";
+
+// What the functions of migrations/ are given, and what their answers mean.
+
+export interface Routine {
+  readonly name: string;
+  encode(write: Write): unknown;
+  decode(answer: never, writes: readonly Write[]): (Answer | typeof LOCKED)[];
+}
+
+type Verdict = "committed" | "repeated" | "inbox-grew" | "fenced" | "locked";
+
+const commit: Routine = {
+  name: "dacapo_commit",
+  encode: (write) => write.request,
+  decode([now, ordinals, verdicts, inboxLengths]: [number, number[], Verdict[], number[]]) {
+    const answers: (CommitAnswer | typeof LOCKED)[] = ordinals.map(() => LOCKED);
+    ordinals.forEach((ordinal, n) => {
+      answers[ordinal - 1] = toCommitAnswer(verdicts[n] as Verdict, inboxLengths[n] as number, now);
+    });
+    return answers;
+  },
+};
+
+function toCommitAnswer(verdict: Verdict, inboxLength: number, now: number): CommitAnswer | typeof LOCKED {
+  if (verdict === "locked") return LOCKED;
+  if (verdict === "fenced") return { outcome: verdict };
+  if (verdict === "repeated") return { outcome: "committed", inboxLength, now, repeated: true };
+  return { outcome: verdict, inboxLength, now };
+}
+
+export interface Started {
+  readonly row: SqlRow;
+  readonly created?: boolean;
+  readonly claimed?: boolean;
+  readonly dueSince?: number | null;
+}
+
+export function toClaimed(started: Started): Claimed {
+  const row = toRunRow(started.row);
+  return { row, now: row.updatedAt, dueSince: started.dueSince ?? null };
+}
+
+/** The server sets the times, unless the run is restored, which it tells by `inbox`. */
+const creation = (run: NewRun) => ({ row: columnsOf(newRow(run, 0)), log: run.log, inbox: run.restore?.inbox });
+
+const start: Routine = {
+  name: "dacapo_start",
+  encode(write) {
+    if (write.kind !== "claim") return { runId: write.request.runId, ...creation(write.request as NewRun) };
+    const { runId, create, ...lease } = write.request;
+    return { runId, lease, ...(create && creation(create)) };
+  },
+  decode: (answers: (Started | "locked" | "missing")[], writes) =>
+    answers.map((answer, n) => {
+      if (answer === "locked") return LOCKED;
+      if (answer === "missing") return { outcome: answer };
+      const created = answer.created === true;
+      if (answer.claimed) return { outcome: "claimed", created, ...toClaimed(answer) };
+      const row = toRunRow(answer.row);
+      return writes[n]?.kind === "create" ? { created, row } : { outcome: "refused", row };
+    }),
+};
+
+const amend: Routine = {
+  name: "dacapo_amend",
+  encode: ({ kind, request }) => ({ ...request, kind }),
+  decode: (answers: (AppendOutcome | "locked")[], writes) =>
+    answers.map((answer, n) => {
+      if (answer === "locked") return LOCKED;
+      return writes[n]?.kind === "append" ? answer : answer === "accepted";
+    }),
+};
+
+export const ROUTINE_OF: Readonly<Record<Kind, Routine>> = {
+  commit,
+  create: start,
+  claim: start,
+  append: amend,
+  renew: amend,
+  remove: amend,
+};
+
+/** Sends a statement that selects one text value, and gives that value. */
+export type Ask = (text: string, params: unknown[]) => Promise<unknown>;
+
+/** `writes` are for one routine. The function's comment explains `lockMs`. */
+export async function sendWrites(
+  ask: Ask,
+  schema: string,
+  writes: readonly Write[],
+  now: number | null,
+  lockMs: number | null,
+): Promise<(Answer | typeof LOCKED)[]> {
+  const routine = ROUTINE_OF[(writes[0] as Write).kind];
+  const text = `select ${schema}.${routine.name}($1::text::jsonb, $2::bigint, $3::integer)::text as answer`;
+  const answer = await ask(text, [JSON.stringify(writes.map(routine.encode)), now, lockMs]);
+  return routine.decode(JSON.parse(answer as string) as never, writes);
+}
+
+export type ReadRow = readonly [n: number, seq: number, figure: number, id: string | null, body: string];
+
+export function toReadResults(requests: number, rows: readonly ReadRow[]): ReadResult[] {
+  const results = Array.from({ length: requests }, () => ({ log: [] as Chunk[], inbox: [] as InboxEntry[] }));
+  for (const [n, seq, figure, id, body] of rows) {
+    if (id === null) results[n - 1]?.log.push({ start: seq, count: figure, text: body });
+    else results[n - 1]?.inbox.push({ index: seq, at: figure, id, body });
+  }
+  return results;
+}

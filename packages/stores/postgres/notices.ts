@@ -1,0 +1,127 @@
+import { randomUUID } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { StoreNotice } from "../../core/store/contract.ts";
+import { batcher } from "../shared/batcher.ts";
+import type { WithSession } from "./reader.ts";
+import type { Session } from "./session.ts";
+
+/** A payload is JSON: the sender, then a kind and a run id for each notice. It must stay under 8,000 bytes. */
+const PAYLOAD_BYTES_MAX = 7900;
+const LINGER_MS = 30_000;
+const RECONNECT_MS_MAX = 5000;
+
+export const payloadOf = (sender: string, notices: readonly StoreNotice[]): string =>
+  JSON.stringify([sender, ...notices.flatMap(({ kind, runId }) => [kind, runId])]);
+
+function payloadsOf(sender: string, notices: readonly StoreNotice[]): string[] {
+  const payload = payloadOf(sender, notices);
+  if (Buffer.byteLength(payload) <= PAYLOAD_BYTES_MAX || notices.length === 1) return [payload];
+  const half = notices.length >> 1;
+  return [...payloadsOf(sender, notices.slice(0, half)), ...payloadsOf(sender, notices.slice(half))];
+}
+
+function noticesOf(payload: string, self: string): StoreNotice[] {
+  const notices: StoreNotice[] = [];
+  try {
+    const [sender, ...rest] = JSON.parse(payload) as unknown[];
+    for (let n = 0; sender !== self && n < rest.length; n += 2) {
+      const [kind, runId] = [rest[n], rest[n + 1]];
+      if ((kind === "due" || kind === "finished") && typeof runId === "string") notices.push({ kind, runId });
+    }
+  } catch {
+    // Anyone may send anything on a channel.
+  }
+  return notices;
+}
+
+export interface NoticeOptions {
+  readonly channel: string;
+  readonly withSession: WithSession;
+  /** Undefined where listening cannot work. */
+  readonly connectToListen: () => Promise<Session | undefined>;
+}
+
+/**
+ * LISTEN and NOTIFY. A notice follows its write in a statement of its own, because a transaction that notifies holds
+ * a lock on the whole server while it waits for the disk, and such commits would go one at a time.
+ */
+export class Notices {
+  readonly #self = randomUUID().slice(0, 13);
+  readonly #options: NoticeOptions;
+  readonly #send: (notice: StoreNotice) => Promise<void>;
+  #lastSent: Promise<void> | undefined;
+  #hear: ((notice: StoreNotice) => void) | undefined;
+  #listening: AbortController | undefined;
+  #linger: NodeJS.Timeout | undefined;
+
+  constructor(options: NoticeOptions) {
+    this.#options = options;
+    const text = "select count(pg_notify($1, payload)) from jsonb_array_elements_text($2::text::jsonb) payload";
+    this.#send = batcher<StoreNotice, void>({
+      callsMax: 4096,
+      send: async (notices) => {
+        const params = [options.channel, JSON.stringify(payloadsOf(this.#self, notices))];
+        // Polling makes up for a notice that is lost.
+        await options.withSession((session) => session.values(text, params)).catch(() => {});
+        return [];
+      },
+    });
+  }
+
+  announce(notice: StoreNotice): void {
+    this.#lastSent = this.#send(notice);
+  }
+
+  /** The connection outlasts a watch, as waiting for one run after another would otherwise reconnect for each. */
+  watch(hear: (notice: StoreNotice) => void): () => void {
+    this.#hear = hear;
+    clearTimeout(this.#linger);
+    if (!this.#listening) {
+      this.#listening = new AbortController();
+      void this.#listen(this.#listening.signal);
+    }
+    return () => {
+      this.#hear = undefined;
+      this.#linger = setTimeout(() => this.#stopListening(), LINGER_MS).unref();
+    };
+  }
+
+  async close(): Promise<void> {
+    this.#stopListening();
+    await this.#lastSent;
+  }
+
+  #stopListening(): void {
+    clearTimeout(this.#linger);
+    this.#listening?.abort();
+    this.#listening = undefined;
+  }
+
+  async #listen(stopped: AbortSignal): Promise<void> {
+    let pauseMs = 50;
+    const onListening = () => {
+      pauseMs = 50;
+      this.#hear?.({ kind: "due" });
+      this.#hear?.({ kind: "finished" });
+    };
+    const onPayload = (payload: string) => {
+      for (const notice of noticesOf(payload, this.#self)) this.#hear?.(notice);
+    };
+    let session: Session | undefined;
+    stopped.addEventListener("abort", () => session?.close());
+    while (!stopped.aborted) {
+      try {
+        session = await this.#options.connectToListen();
+        if (!session || stopped.aborted) return;
+        session.hold(false);
+        await session.listen(this.#options.channel, onListening, onPayload);
+      } catch {
+        // Lost, or not to be had just now.
+      } finally {
+        session?.close();
+      }
+      await sleep(pauseMs, undefined, { ref: false });
+      pauseMs = Math.min(2 * pauseMs, RECONNECT_MS_MAX);
+    }
+  }
+}

@@ -1,0 +1,53 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { quote, refusal } from "../../core/errors.ts";
+import { closedError } from "../shared/lifecycle.ts";
+import { Slots } from "./slots.ts";
+import { type Answer, type AnswerTo, runToCreate, type Write } from "./writes.ts";
+
+/** The answer for a run that another transaction holds. Nothing was written. */
+export const LOCKED: unique symbol = Symbol("locked");
+
+export type Attempt = (write: Write) => Promise<Answer | typeof LOCKED>;
+
+export interface Attempts {
+  /** In a group commit, which passes over locked runs. */
+  readonly together: Attempt;
+  /** On a connection of its own, queueing for the lock for a short while. */
+  readonly alone: Attempt;
+  /** How many connections may be queueing at once. */
+  readonly aloneMax: number;
+  readonly timeoutMs: number;
+  readonly closing: AbortSignal;
+  readonly where: string;
+}
+
+const PAUSE_MS_MAX = 200;
+
+/** Makes a write wait for its own run, without holding up a group commit or using up the connections. */
+export function waitingOutLocks(attempts: Attempts): <W extends Write>(write: W) => Promise<AnswerTo<W>> {
+  const { together, alone, timeoutMs, closing, where } = attempts;
+  const lanes = new Slots(attempts.aloneMax);
+
+  async function retry(write: Write): Promise<Answer> {
+    const deadline = performance.now() + timeoutMs;
+    for (let pauseMs = 1; performance.now() < deadline; pauseMs = Math.min(2 * pauseMs, PAUSE_MS_MAX)) {
+      if (closing.aborted) throw closedError();
+      // An insert may be unable to pass over its rival, so a create stays out of the group from here on.
+      const hasLane = runToCreate(write) ? await lanes.take(PAUSE_MS_MAX) : lanes.tryTake();
+      let answer: Answer | typeof LOCKED = LOCKED;
+      if (hasLane) answer = await alone(write).finally(() => lanes.give());
+      else if (!runToCreate(write)) answer = await sleep(pauseMs).then(() => together(write));
+      if (answer !== LOCKED) return answer;
+    }
+    throw refusal(
+      "store-unavailable",
+      `${where} has had the run ${quote(write.request.runId)} locked by an open transaction for ${timeoutMs} ms. ` +
+        "End that transaction; inside it, pass it as tx to startRun and deliverEvent.",
+    );
+  }
+
+  return async <W extends Write>(write: W) => {
+    const answer = await together(write);
+    return (answer === LOCKED ? await retry(write) : answer) as AnswerTo<W>;
+  };
+}

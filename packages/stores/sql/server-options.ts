@@ -1,0 +1,42 @@
+import { refusal, type WorkflowError } from "../../core/errors.ts";
+import { checkCount } from "../../core/limits.ts";
+import type { StoreOptions } from "../../core/store/contract.ts";
+import { type Duration, parseDuration } from "../../core/time.ts";
+import type { UrlOptions } from "../shared/url.ts";
+
+export interface ServerOptions extends StoreOptions, UrlOptions {
+  /** The most connections for the store's own calls. `ctx.transaction` may open as many again. Default 10. */
+  readonly poolSize?: number;
+  /** How long one of the store's own calls waits for an answer, or for a locked run. Default 30 s. */
+  readonly timeout?: Duration;
+}
+
+export interface ServerSettings {
+  readonly poolSize: number;
+  /** Of the pool, how many connections may list and count, and how many may wait for locks. The rest stay free. */
+  readonly share: number;
+  readonly timeoutMs: number;
+}
+
+const TIMER_MS_MAX = 2 ** 31 - 1;
+
+/** After this long, the server ends a transaction of ours whose process has frozen, and so frees the runs it locked. */
+export const FROZEN_MS = 10_000;
+
+export function serverSettings(options: ServerOptions): ServerSettings {
+  const poolSize = checkCount(options.poolSize ?? 10, "poolSize", 3);
+  const timeoutMs = Math.min(parseDuration(options.timeout ?? "30s", "timeout"), TIMER_MS_MAX);
+  if (timeoutMs === 0) throw refusal("bad-request", `The timeout is 0. Pass a duration such as "30s".`);
+  return { poolSize, share: Math.max(1, Math.floor(poolSize / 4)), timeoutMs };
+}
+
+export function unavailableError(where: string, reason: string, cause?: unknown): WorkflowError {
+  const remedy = "Check that the server is up and can be reached, then try again.";
+  return refusal("store-unavailable", `${where} is unavailable: ${reason}. ${remedy}`, cause);
+}
+
+/** Node reports a refusal at each of a host's addresses in one error, which has no message of its own. */
+export function reasonOf(error: unknown): string {
+  if (error instanceof AggregateError && error.errors.length > 0) return reasonOf(error.errors[0]);
+  return (error instanceof Error ? error.message : String(error)).replace(/\.$/, "");
+}
