@@ -1,4 +1,5 @@
-import type { Mismatch, ProblemDetails } from "../core/errors.ts";
+import type { ProblemDetails } from "../core/errors.ts";
+import type { Blockage, FailedCompensation, Parked } from "../core/row/note.ts";
 import type { RunStatus } from "../core/store/contract.ts";
 
 // Times here are ISO text.
@@ -9,9 +10,7 @@ export type FinalOutcome<Output = unknown> =
   | { readonly status: "cancelled"; readonly reason?: string };
 
 export type ParkedOutcome =
-  | { readonly status: "sleeping" | "retrying"; readonly wakeAt: string }
-  /** A run that waits only for a child has the `eventName` `child:<its workflow>`. */
-  | { readonly status: "waiting"; readonly eventName: string; readonly wakeAt?: string }
+  | Parked
   /** Another executor holds the run and will see what was delivered. `wakeAt` is the end of its lease. */
   | { readonly status: "running"; readonly wakeAt: string };
 
@@ -36,17 +35,7 @@ export interface OpenWait {
   readonly meta: unknown;
 }
 
-export interface Blockage {
-  /** `crashes` waits for `retryRun`. The others are tried again with backoff, and by every worker that starts. */
-  readonly reason: "nondeterminism" | "unreadable" | "crashes";
-  readonly message: string;
-  readonly mismatch?: Mismatch;
-}
-
-export interface FailedCompensation {
-  readonly step: string;
-  readonly message: string;
-}
+export type { Blockage, FailedCompensation };
 
 /** A run's index row, as of its last commit. */
 export interface RunRecord {

@@ -45,6 +45,7 @@ export async function advance(machine: Machine): Promise<Need> {
 
     const pending = machine.ending ? windDown(machine) : decide(machine);
     const next = pending instanceof Promise ? await pending : pending;
+    if (next === "idle" && machine.withdrawn.length > 0) relist(machine);
     if (typeof next === "string") return next;
     if (next) await takeTurn(machine, next);
   }
@@ -60,9 +61,13 @@ export async function takeTurn(machine: Machine, { operation, seq, outcome, kept
 
 export function passBarrier(machine: Machine): void {
   machine.horizon = Math.max(machine.horizon, machine.nextHorizon);
-  for (const wait of machine.waits) {
-    if (is(wait, "wait") && wait.request.listing === "withdrawing") wait.request.listing = "withdrawn";
-  }
+  for (const { request } of machine.withdrawn) if (request.listing === "withdrawing") request.listing = "withdrawn";
+}
+
+/** A withdrawn wait is still open if its rival did not settle after all, as when a step is retried. */
+function relist(machine: Machine): void {
+  for (const { request } of machine.withdrawn.splice(0)) request.listing = "unlisted";
+  machine.waitsChanged = true;
 }
 
 /** `undefined` means that something changed without a turn. */
@@ -169,6 +174,7 @@ function giveWay(machine: Machine, operation: Operation): Decision {
     if (rival === operation || rival.state !== "open" || !is(rival, "wait")) continue;
     if (rival.request.listing !== "listed" && rival.request.listing !== "withdrawing") continue;
     rival.request.listing = "withdrawing";
+    machine.withdrawn.push(rival);
     machine.waitsChanged = true;
     need = "barrier";
   }
@@ -179,7 +185,7 @@ function giveWay(machine: Machine, operation: Operation): Decision {
 function windDown(machine: Machine): Decision {
   const ending = machine.ending as NonNullable<Machine["ending"]>;
   const now = machine.host.now();
-  const next = machine.compensations?.find(({ state }) => state !== "settled");
+  const next = machine.nextCompensation();
   const isBusy = machine.running.size > 0 || machine.ready.some(({ state }) => state === "open");
   if (!isBusy && !next && machine.effects.length === 0) return "idle";
   recordEnding(machine);

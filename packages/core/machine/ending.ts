@@ -163,7 +163,8 @@ type CompensationEvent = EventOf<
 export function replayCompensation(machine: Machine, event: CompensationEvent): void {
   const find = (name: string, n: number) => {
     const id = operationId("compensation", name, n);
-    const found = (machine.open.get(id) as Operation<Work>) ?? machine.compensations?.find((each) => each.id === id);
+    const next = machine.nextCompensation();
+    const found = next?.id === id ? next : machine.compensations?.find((each) => each.id === id);
     if (!found) throw differentOperations(machine, [{ kind: "compensation", name, n }], []);
     return found;
   };
@@ -174,6 +175,7 @@ export function replayCompensation(machine: Machine, event: CompensationEvent): 
       compensation.request.failedAttempts = 0;
       compensation.request.error = undefined;
     }
+    machine.compensated = 0;
     return;
   }
   const compensation = find(event.name, event.data.n);

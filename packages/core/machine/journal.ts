@@ -46,9 +46,15 @@ export class Journal {
     this.#chars -= this.#texts.pop()?.length ?? 0;
   }
 
-  nextBatch(): Batch {
+  /** The newest pending event, as a reader will see it. */
+  last(): CursorEvent {
+    return JSON.parse(this.#texts.at(-1) as string) as CursorEvent;
+  }
+
+  /** With `isWhole`, all that is pending, for events that must share a commit. */
+  nextBatch(isWhole = false): Batch {
     let texts = this.#texts;
-    if (this.isFull) {
+    if (this.isFull && !isWhole) {
       let chars = 0;
       const last = texts.findIndex((text) => (chars += text.length) >= BATCH_CHARS);
       texts = texts.slice(0, last + 1);

@@ -7,7 +7,7 @@ import type { Draft } from "../log/encode.ts";
 import type { CursorEvent, DataOf, EventOf, ExternalEvent } from "../log/events.ts";
 import { after } from "../time.ts";
 import type { Encoded } from "../values/json.ts";
-import { Journal } from "./journal.ts";
+import type { Journal } from "./journal.ts";
 import { addressOf, Mailbox } from "./mailbox.ts";
 import {
   type Child,
@@ -18,6 +18,7 @@ import {
   type Request,
   type Settlement,
   type Timer,
+  type Wait,
   type Work,
 } from "./operation.ts";
 import type { Kept } from "./script.ts";
@@ -128,6 +129,8 @@ export class Machine {
   ending: Ending | undefined;
   /** Last first. Set once the run fails or is cancelled. */
   compensations: Operation<Work>[] | undefined;
+  /** Those before this index have settled. */
+  compensated = 0;
   fault: NondeterminismError | undefined;
 
   /** Every arrival from before this instant has been read. */
@@ -139,19 +142,21 @@ export class Machine {
   /** Open waits and sleeps, for the row. */
   readonly waits: Set<Operation> = new Set();
   waitsChanged = true;
+  /** Waits that were taken off the row because they were about to lose a race. */
+  readonly withdrawn: Operation<Wait>[] = [];
   /** The run's own deadline. A retry grants the whole budget again. */
   readonly deadline: number | undefined;
 
   readonly #counts = new Map<string, number>();
   #order = 0;
 
-  constructor(run: Pick<Machine, "runId" | "definition" | "start" | "kept" | "host"> & { readonly logLength: number }) {
+  constructor(run: Pick<Machine, "runId" | "definition" | "start" | "kept" | "host" | "journal">) {
     this.runId = run.runId;
     this.definition = run.definition;
     this.start = run.start;
     this.kept = run.kept;
     this.host = run.host;
-    this.journal = new Journal(run.logLength);
+    this.journal = run.journal;
     this.mailbox = new Mailbox(run.start.data.inbox?.from ?? 0);
     const { deadline, timeoutMs = 0 } = run.start.data;
     if (deadline !== undefined) {
@@ -209,6 +214,11 @@ export class Machine {
 
   nextTimer(): Timer | undefined {
     return this.timers.peek(isSet);
+  }
+
+  nextCompensation(): Operation<Work> | undefined {
+    while (this.compensations?.[this.compensated]?.state === "settled") this.compensated++;
+    return this.compensations?.[this.compensated];
   }
 
   addresses(operation: Operation): string[] {

@@ -116,6 +116,11 @@ export class Mailbox {
     return undefined;
   }
 
+  holdsAtLeast(address: string, count: number): boolean {
+    const queue = this.headAt(address) && this.#queues.get(address);
+    return queue !== undefined && queue.items.length - queue.head >= count;
+  }
+
   /** The oldest entry that an open operation can take. */
   nextMatch(): Arrival | undefined {
     return this.#matches.peek(

@@ -2,7 +2,9 @@ import type { WorkflowDefinition } from "../definition.ts";
 import type { OperationRef } from "../errors.ts";
 import { corruptLog } from "../log/decode.ts";
 import { type CursorEvent, type EventOf, type History, isFinal } from "../log/events.ts";
+import { pendingRetry } from "../log/queries.ts";
 import { replayCompensation, replayEnding } from "./ending.ts";
+import { Journal } from "./journal.ts";
 import { type Host, Machine, type Turn } from "./machine.ts";
 import { anotherWorkflow, differentOperations } from "./mismatch.ts";
 import {
@@ -34,9 +36,6 @@ import {
 export interface ReplayOptions {
   /** Writes to children that events before this `seq` call for are known to be done. */
   readonly effectsDone?: number;
-  /** How many of the history's events are durable, if not all. The caller has yet to journal the rest. */
-  readonly onCreate?: (machine: Machine) => void;
-  readonly logLength?: number;
 }
 
 /**
@@ -54,10 +53,15 @@ export async function replay(
   if (start?.type !== "run-started") throw corruptLog(runId, "it does not begin with run-started");
   if (start.data.workflow !== definition.name) throw anotherWorkflow(runId, start.data.workflow, definition.name);
 
-  const { events, kept } = toScript(cursor);
-  const logLength = options.logLength ?? start.seq + cursor.length;
-  const machine = new Machine({ runId, definition, start, kept, host, logLength });
-  options.onCreate?.(machine);
+  const logLength = start.seq + cursor.length;
+  const journal = new Journal(logLength);
+  const retry = pendingRetry(history);
+  if (retry) {
+    const { from, compensations } = retry.data;
+    journal.add(host.now(), "run-retried", "", { inbox: retry.seq, from, compensations });
+  }
+  const { events, kept } = toScript(retry ? [...cursor, journal.last()] : cursor);
+  const machine = new Machine({ runId, definition, start, kept, host, journal });
   machine.receive(history.inbox);
   for (const { data } of kept.settlements.values()) {
     if ("inbox" in data && data.inbox !== undefined) machine.mailbox.reserve(data.inbox);
@@ -67,7 +71,7 @@ export async function replay(
 
   const effectsDone = options.effectsDone ?? 0;
   const trusted = kept.retry && effectsDone <= kept.retry.seq ? 0 : effectsDone;
-  await new Replay(machine, events, start.seq + cursor.length - 1, trusted).run();
+  await new Replay(machine, events, journal.length - 1, trusted).run();
   return machine;
 }
 

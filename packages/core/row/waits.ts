@@ -1,0 +1,92 @@
+import { EXTERNAL_SEQ_BASE, type ExternalEvent } from "../log/events.ts";
+import type { Machine } from "../machine/machine.ts";
+import { addressOf } from "../machine/mailbox.ts";
+import { is, type Operation, publicId, type Wait } from "../machine/operation.ts";
+import type { RunRow } from "../store/contract.ts";
+import { parseRowField } from "./note.ts";
+
+// The row lists the waits that a sender may answer by id, so that a conditional delivery needs no replay.
+
+export interface ListedWait {
+  readonly id: string;
+  readonly name: string;
+  readonly until?: number;
+  readonly meta?: unknown;
+}
+
+export interface Listing {
+  /** The inbox's length when the list was made. Later entries may have answered some of it. */
+  readonly seen: number;
+  /** The run's own deadline. */
+  readonly deadline?: number;
+  /** In the order in which they are served. */
+  readonly waits: readonly ListedWait[];
+  readonly sleeps: readonly { readonly id: string; readonly until: number }[];
+}
+
+const NOTHING: Listing = { seen: 0, waits: [], sleeps: [] };
+const KIND_CHARS_MAX = 100;
+
+/** The entry of `waitNames` for waits whose `meta.kind` is this. */
+export const waitKindTag = (kind: string): string => `\u0001kind:${JSON.stringify(kind.slice(0, KIND_CHARS_MAX))}`;
+
+export function listingOf(row: Pick<RunRow, "runId" | "waits">): Listing {
+  return row.waits === "" ? NOTHING : { ...NOTHING, ...parseRowField(row.runId, "list of waits", row.waits) };
+}
+
+export function inServingOrder(machine: Machine): Operation<Wait>[] {
+  return [...machine.waits].filter((operation) => is(operation, "wait")).sort((a, b) => b.turn - a.turn);
+}
+
+/** The row's `waits` and `waitNames`. It marks the waits that it shows as listed. */
+export function listWaits(machine: Machine): { waits: string; waitNames: string[] } {
+  const { generation, mailbox, deadline } = machine;
+  const horizon = Math.max(machine.horizon, machine.nextHorizon);
+  const names = new Set<string>();
+  const waits: string[] = [];
+  const sleeps: Listing["sleeps"][number][] = [];
+  if (machine.waits.size === 0 || (deadline !== undefined && deadline <= horizon)) return { waits: "", waitNames: [] };
+
+  const served = new Map<string, number>();
+  for (const wait of inServingOrder(machine)) {
+    const { name, request } = wait;
+    const id = publicId(wait, generation);
+    const isClosing = request.listing.startsWith("withdraw") || (request.until ?? Infinity) <= horizon;
+    if (isClosing || mailbox.headAt(addressOf.wait(id))) continue;
+    const place = (served.get(name) ?? 0) + 1;
+    served.set(name, place);
+    if (mailbox.holdsAtLeast(addressOf.event(name), place)) continue;
+
+    request.listing = "listed";
+    names.add(name);
+    const plain = JSON.stringify({ id, name, until: request.until });
+    const meta = request.meta?.text;
+    waits.push(meta === undefined ? plain : `${plain.slice(0, -1)},"meta":${meta}}`);
+    const kind = meta?.includes('"kind":') ? (JSON.parse(meta) as { kind?: unknown }).kind : undefined;
+    if (typeof kind === "string") names.add(waitKindTag(kind));
+  }
+  for (const sleep of machine.waits) {
+    if (!is(sleep, "sleep")) continue;
+    const id = publicId(sleep, generation);
+    if (!mailbox.headAt(addressOf.sleep(id))) sleeps.push({ id, until: sleep.request.until as number });
+  }
+  const head = JSON.stringify({ seen: mailbox.length, deadline, sleeps }).slice(0, -1);
+  return { waits: `${head},"waits":[${waits.join(",")}]}`, waitNames: [...names] };
+}
+
+/** What is left of a listing after the inbox entries that arrived since it was made. */
+export function unanswered(listing: Listing, inbox: readonly ExternalEvent[]): Listing {
+  let { waits, sleeps } = listing;
+  for (const event of inbox) {
+    if (event.seq - EXTERNAL_SEQ_BASE < listing.seen) continue;
+    if (event.type === "cancel-requested") return NOTHING;
+    if (event.type === "sleep-completed") sleeps = sleeps.filter(({ id }) => id !== event.data.sleep);
+    if (event.type !== "event-received") continue;
+    const at = Date.parse(event.at);
+    const taker = waits.find(({ id, name, until = Infinity }) =>
+      event.data.wait === undefined ? name === event.name && at < until : id === event.data.wait,
+    );
+    if (taker) waits = waits.filter((wait) => wait !== taker);
+  }
+  return { ...listing, waits, sleeps };
+}

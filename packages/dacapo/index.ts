@@ -1,0 +1,51 @@
+export type {
+  Compensation,
+  RaceResult,
+  RetryOptions,
+  StepContext,
+  StepOptions,
+  WaitOptions,
+  WorkflowContext,
+  WorkflowLog,
+} from "../core/context.ts";
+export {
+  defineEvent,
+  type EventDefinition,
+  type WorkflowDefinition,
+  type WorkflowOptions,
+  workflow,
+} from "../core/definition.ts";
+export {
+  type Mismatch,
+  NondeterminismError,
+  NonRetryableError,
+  type ProblemDetails,
+  StepError,
+  WorkflowError,
+} from "../core/errors.ts";
+export type { Limits } from "../core/limits.ts";
+export type { WorkflowEvent } from "../core/log/events.ts";
+export type {
+  EventStore,
+  RunStatus,
+  SqlClient,
+  SqlTransaction,
+  StoreOptions,
+  StoreReader,
+} from "../core/store/contract.ts";
+export { type Clock, type Duration, type Instant, parseDuration } from "../core/time.ts";
+export type { Jsonified } from "../core/values/json-type.ts";
+export type { Schema, SchemaInput, SchemaOutput } from "../core/values/schema-type.ts";
+export { createEventsHandler, type EventsHandlerOptions } from "../runtime/events-handler.ts";
+export type { SchedulerOptions } from "../runtime/scheduler/options.ts";
+export { Scheduler } from "../runtime/scheduler/scheduler.ts";
+export type { Logger, OpenWait, RunOutcome, RunRecord, RunResult } from "../runtime/types.ts";
+export { cancelRun } from "../runtime/verbs/cancel.ts";
+export { completeSleep, type DeliverOptions, type Delivery, deliverEvent } from "../runtime/verbs/deliver.ts";
+export { type ExecuteOptions, executeRun } from "../runtime/verbs/execute.ts";
+export { getHistory, getRun, type ListOptions, listRuns, type RunPage } from "../runtime/verbs/inspect.ts";
+export { deleteRun, purgeRuns } from "../runtime/verbs/remove.ts";
+export { retryRun } from "../runtime/verbs/retry.ts";
+export { type StartOptions, startRun } from "../runtime/verbs/start.ts";
+export { waitForRun } from "../runtime/verbs/wait.ts";
+export { MemoryEventStore } from "../stores/memory/index.ts";

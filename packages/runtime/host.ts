@@ -1,0 +1,36 @@
+import { randomUUID } from "node:crypto";
+import type { Limits } from "../core/limits.ts";
+import type { Host } from "../core/machine/machine.ts";
+import { breathe, refuseInsideStep, runTurn } from "./scope.ts";
+import type { Logger } from "./types.ts";
+
+export interface HostOptions extends Partial<Pick<Host, "now" | "callSite" | "signal" | "wake">> {
+  readonly limits: Limits;
+  /** Without one, `ctx.log` is silent. */
+  readonly logger?: Logger | undefined;
+}
+
+const ignore = () => {};
+
+/** With only `limits`, it serves a replay that runs no step, as in the deploy check. */
+export function createHost({ limits, logger, now, callSite, signal, wake }: HostOptions): Host {
+  return {
+    limits,
+    now: now ?? Date.now,
+    random: Math.random,
+    uuid: randomUUID,
+    runTurn,
+    breathe,
+    refuseInsideStep,
+    callSite,
+    log(level, message, fields) {
+      try {
+        logger?.[level](message, fields);
+      } catch {
+        // Replay does not log, so an error here would send live code down a path that replay cannot take.
+      }
+    },
+    signal: signal ?? ignore,
+    wake: wake ?? ignore,
+  };
+}

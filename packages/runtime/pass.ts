@@ -1,0 +1,181 @@
+import type { WorkflowDefinition } from "../core/definition.ts";
+import { NondeterminismError, quote, refusal, type WorkflowError } from "../core/errors.ts";
+import { loadDecoder } from "../core/log/decode.ts";
+import type { CursorEvent, FinalEvent, History } from "../core/log/events.ts";
+import type { Host } from "../core/machine/machine.ts";
+import { replay, replayMore } from "../core/machine/replay.ts";
+import type { Blockage } from "../core/row/note.ts";
+import type { NewRun } from "../core/store/contract.ts";
+import { toIso } from "../core/time.ts";
+import { settleUp } from "./aftermath.ts";
+import { type Claim, ClaimLost } from "./claim.ts";
+import { Driver, type Halt, type Mode } from "./driver.ts";
+import { endByForce } from "./force.ts";
+import { createHost } from "./host.ts";
+import { charsOf, loadFinal, loadHistory, unknownRun } from "./load.ts";
+import { outcomeOfRow, resultOf } from "./outcome.ts";
+import { patiently } from "./patience.ts";
+import { tracePass } from "./telemetry.ts";
+import type { Logger, RunOutcome } from "./types.ts";
+import { announce } from "./verbs/wait.ts";
+import type { WarmRun, WarmRuns } from "./warm.ts";
+import { Writer } from "./writer.ts";
+
+/** Takeovers in a row, with no event appended between them, after which a run is blocked. */
+export const STRIKES_MAX = 5;
+
+export interface PassOptions {
+  readonly definition: WorkflowDefinition;
+  readonly logger: Logger;
+  /** The run as this claim created it, which spares reading it back. */
+  readonly created?: NewRun | undefined;
+  readonly warm?: WarmRuns;
+}
+
+/** All that is done for a run under one claim. If `run` rejects, the claim may still be held. */
+export class Pass {
+  readonly claim: Claim;
+  readonly #options: PassOptions;
+  readonly #host: Host;
+  #driver: Driver | undefined;
+  #mode: Mode = "running";
+
+  constructor(claim: Claim, options: PassOptions) {
+    this.claim = claim;
+    this.#options = options;
+    const wake = () => this.#driver?.wake();
+    claim.onNews = wake;
+    this.#host = createHost({
+      limits: claim.store.limits,
+      logger: options.logger,
+      now: claim.now,
+      signal: (operation, why) => this.#driver?.signal(operation, why),
+      wake,
+    });
+  }
+
+  setMode(mode: Mode): void {
+    this.#mode = mode;
+    this.#driver?.setMode(mode);
+  }
+
+  async run(): Promise<RunOutcome> {
+    const { store, runId } = this.claim;
+    try {
+      return await this.#run();
+    } catch (error) {
+      if (!(error instanceof ClaimLost)) throw error;
+      const row = await patiently(() => store.get(runId));
+      if (!row) throw unknownRun(runId);
+      return await outcomeOfRow(store, row);
+    } finally {
+      this.claim.close();
+    }
+  }
+
+  async #run(): Promise<RunOutcome> {
+    const { claim } = this;
+    for (let known = this.#createdHistory(); ; known = undefined) {
+      const isFinished = claim.row.finishedAt !== null && claim.note.reopened === undefined;
+      const halt = isFinished ? await this.#findFinal() : await this.#execute(known);
+      if ("parked" in halt) return halt.parked;
+      if ("handedOver" in halt) return { status: "running", wakeAt: toIso(claim.now()) };
+      if ("forced" in halt) return this.#ended(await endByForce(claim, halt.forced));
+      if (halt.isReleased || (await this.#settleUp(halt.final))) return this.#ended(halt.final);
+    }
+  }
+
+  /** The result stands once the final event is durable, whoever does the rest. */
+  async #settleUp(final: FinalEvent): Promise<boolean> {
+    try {
+      return await settleUp(this.claim, final);
+    } catch (error) {
+      if (error instanceof ClaimLost) return true;
+      throw error;
+    }
+  }
+
+  #ended(final: FinalEvent): RunOutcome {
+    announce(this.claim.store, this.claim.runId, final);
+    return resultOf(final);
+  }
+
+  #createdHistory(): History | undefined {
+    const [chunk] = this.#options.created?.log ?? [];
+    return chunk && { runId: this.claim.runId, cursor: JSON.parse(chunk.text) as CursorEvent[], inbox: [] };
+  }
+
+  async #findFinal(): Promise<{ final: FinalEvent; isReleased: false }> {
+    const { claim } = this;
+    const final = await claim.ask(() => loadFinal(claim.store, claim.row));
+    if (!final) throw new ClaimLost();
+    return { final, isReleased: false };
+  }
+
+  async #execute(known: History | undefined): Promise<Exclude<Halt, { continued: History }>> {
+    const { claim } = this;
+    const { definition, warm } = this.#options;
+    if (claim.row.strikes >= STRIKES_MAX && claim.row.inboxOpen) throw crashesError(claim.runId);
+    let history = known;
+    let run = history ? undefined : await this.#rewarm();
+    for (;;) {
+      if (!run) {
+        const loaded = history ? { ...history, chars: 0 } : await claim.ask(() => loadHistory(claim.store, claim.row));
+        const force = loaded.inbox.findLast((event) => event.type === "cancel-requested" && event.data.force);
+        if (force?.type === "cancel-requested") return { forced: force.data.reason };
+        if (claim.row.strikes >= STRIKES_MAX) throw crashesError(claim.runId);
+        const machine = await replay(definition, loaded, this.#host, { effectsDone: claim.note.effectsDone });
+        run = { machine, chars: loaded.chars + JSON.stringify(machine.start.data.input).length };
+      }
+      const writer = new Writer(claim, run.machine, run.chars);
+      const driver = (this.#driver = new Driver(writer));
+      if (this.#mode !== "running") driver.setMode(this.#mode);
+      const halt = await tracePass(writer, () => driver.drive());
+      this.#driver = undefined;
+      if ("parked" in halt) warm?.keep(writer);
+      if (!("continued" in halt)) return halt;
+      [history, run] = [halt.continued, undefined];
+    }
+  }
+
+  /** The machine that this scheduler parked, brought up to date, unless that takes a whole replay. */
+  async #rewarm(): Promise<WarmRun | undefined> {
+    const { claim } = this;
+    const { row, runId } = claim;
+    const run = this.#options.warm?.take(runId);
+    if (!run) return undefined;
+    const { machine } = run;
+    const { start, journal, mailbox } = machine;
+    if (start.data.nonce !== row.nonce || start.seq !== row.logStart || machine.fault) return undefined;
+    machine.host = this.#host;
+    machine.liveTurns = 0;
+    if (journal.length === row.logLength) return run;
+
+    const [logFrom, inboxFrom] = [journal.length, mailbox.length];
+    const stored = await claim.ask(() => claim.store.read({ runId, logFrom, inboxFrom }));
+    const decoder = await loadDecoder();
+    machine.receive(decoder.inbox(runId, stored.inbox, inboxFrom, row.inboxLength));
+    const events = decoder.log(runId, stored.log, logFrom, row.logLength);
+    if (mailbox.cancel || !(await replayMore(machine, events, claim.note.effectsDone ?? 0))) return undefined;
+    return { machine, chars: run.chars + charsOf(stored) };
+  }
+}
+
+const crashErrors = new WeakSet<object>();
+
+function crashesError(runId: string): WorkflowError {
+  const error = refusal(
+    "conflict",
+    `Run ${quote(runId)} is blocked: ${STRIKES_MAX} workers in a row died or froze on it without recording anything. ` +
+      "Fix the step that takes them down, then call retryRun; or end the run with cancelRun.",
+  );
+  crashErrors.add(error);
+  return error;
+}
+
+/** Why a pass that threw this cannot take its run further. */
+export function blockageOf(error: WorkflowError): Blockage {
+  const { message } = error;
+  if (error instanceof NondeterminismError) return { reason: "nondeterminism", message, mismatch: error.mismatch };
+  return { reason: crashErrors.has(error) ? "crashes" : "unreadable", message };
+}

@@ -1,0 +1,76 @@
+import { randomUUID } from "node:crypto";
+import { checkOptions, checkWorkflow, type WorkflowDefinition } from "../../core/definition.ts";
+import { quote, refusal } from "../../core/errors.ts";
+import { anotherWorkflow } from "../../core/machine/mismatch.ts";
+import type { EventStore, NewRun } from "../../core/store/contract.ts";
+import type { Clock } from "../../core/time.ts";
+import { Claim, defaultOwner } from "../claim.ts";
+import { unknownRun } from "../load.ts";
+import { outcomeOfRow } from "../outcome.ts";
+import { Pass } from "../pass.ts";
+import { patiently } from "../patience.ts";
+import { monotonicMs } from "../scope.ts";
+import { putBack } from "../setback.ts";
+import type { Logger, RunOutcome } from "../types.ts";
+import { checkClock, checkLease, checkStart, prepareRun } from "./arguments.ts";
+
+export interface ExecuteOptions<Input = unknown, Output = unknown> {
+  readonly workflow: WorkflowDefinition<Input, Output>;
+  readonly runId: string;
+  readonly store: EventStore;
+  /** Used only if the run is new. A run that exists goes on with the input that it recorded. */
+  readonly input?: NoInfer<Input>;
+  /** Only one run at a time can hold a key. Starting another is refused with 409. */
+  readonly key?: string;
+  /** `false` refuses an unknown run with 404, so that a continuation cannot restart a deleted one. */
+  readonly create?: boolean;
+  /** How long after this process dies others may take the run over. Default 30,000. */
+  readonly leaseMs?: number;
+  readonly clock?: Clock;
+  readonly logger?: Logger;
+}
+
+const OPTIONS = ["workflow", "runId", "store", "input", "key", "create", "leaseMs", "clock", "logger"];
+
+/** Starts or resumes a run in this process, and takes it as far as it can go: until it waits, or ends. */
+export async function executeRun<Input, Output>(options: ExecuteOptions<Input, Output>): Promise<RunOutcome<Output>> {
+  checkOptions(options, OPTIONS, "executeRun");
+  const definition = checkWorkflow(options.workflow);
+  checkStart(options);
+  const { runId, store, logger = console } = options;
+  const leaseMs = checkLease(options.leaseMs);
+  const clock = checkClock(options.clock) ?? store.clock;
+
+  // A resume passes no input, so input that cannot be stored matters only if the run turns out to be new.
+  let create: NewRun | undefined;
+  let inputError: unknown;
+  try {
+    if (options.create !== false) create = await prepareRun(definition, options, clock);
+  } catch (error) {
+    inputError = error;
+  }
+
+  const askedAt = monotonicMs();
+  const request = { runId, workflow: definition.name, token: randomUUID(), owner: defaultOwner(), leaseMs, create };
+  const answer = await patiently(() => store.claim(request));
+  if (answer.outcome === "missing") throw inputError ?? unknownRun(runId);
+  const { row } = answer;
+  if (answer.outcome === "refused") {
+    if (row.runId !== runId) {
+      const held = `The key ${quote(row.key ?? "")} is held by run ${quote(row.runId)}, which is ${row.status}.`;
+      throw refusal("conflict", `${held} Resume that run, or wait until it has released the key.`);
+    }
+    if (row.workflow !== definition.name) throw anotherWorkflow(runId, row.workflow, definition.name);
+    return (await outcomeOfRow(store, row)) as RunOutcome<Output>;
+  }
+
+  const patience = (failingForMs: number) => failingForMs < leaseMs;
+  const claim = new Claim(answer, { store, leaseMs, clock, patience, askedAt });
+  const pass = new Pass(claim, { definition, logger, created: answer.created ? create : undefined });
+  try {
+    return (await pass.run()) as RunOutcome<Output>;
+  } catch (error) {
+    await putBack(claim, error, row.inboxLength);
+    throw error;
+  }
+}
