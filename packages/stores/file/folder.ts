@@ -1,0 +1,157 @@
+import { rm } from "node:fs/promises";
+import type { CreateResult, RunRow } from "../../core/store/contract.ts";
+import { applyChange, type Change, type Creation, type Decision, heldKeyOf, type RunState } from "../ledger/ledger.ts";
+import { eachAtOnce, Turns } from "../ledger/turns.ts";
+import { batcher } from "../shared/batcher.ts";
+import * as disk from "./disk.ts";
+import { type Contents, encodeLine, fileNameOf } from "./lines.ts";
+import { type Lock, lockFolder } from "./lock.ts";
+
+export interface FolderOptions {
+  readonly now: () => number;
+  readonly warn: (message: string) => void;
+}
+
+/** A locked folder and a copy of it in memory, which changes only after the disk has. */
+export class Folder {
+  readonly #directory: string;
+  readonly #lock: Lock;
+  /** By file name, since a damaged file may not say whose it is. */
+  readonly #files = new Map<string, Contents>();
+  readonly #holders = new Map<string, string>();
+  readonly #scheduled = new Map<string, RunRow>();
+  readonly #runTurns = new Turns();
+  readonly #keyTurns = new Turns();
+  readonly #fileTurns = new Turns();
+  readonly #syncNames: (name: string) => Promise<unknown>;
+  #writes = 0;
+
+  private constructor(directory: string, lock: Lock) {
+    this.#directory = directory;
+    this.#lock = lock;
+    this.#syncNames = batcher({ send: () => disk.syncFolder(disk.runsFolder(directory)).then(() => []) });
+  }
+
+  static async open(directory: string, options: FolderOptions): Promise<Folder> {
+    // Checked before the lock too, so that a store of a newer format is not touched at all.
+    await disk.hasFormat(directory);
+    const folder = new Folder(directory, await lockFolder(directory));
+    try {
+      await disk.makeFolder(disk.runsFolder(directory));
+      if (!(await disk.hasFormat(directory))) await disk.writeFormat(directory);
+      await eachAtOnce(await disk.runFileNames(directory), disk.FILES_AT_ONCE, (name) => folder.#load(name, options));
+      await folder.#syncNames("");
+      return folder;
+    } catch (error) {
+      await folder.close();
+      throw error;
+    }
+  }
+
+  run(runId: string): RunState | undefined {
+    const name = fileNameOf(runId);
+    const contents = this.#files.get(name);
+    if (contents?.damage !== undefined) throw disk.damageError(disk.runPath(this.#directory, name), contents);
+    return contents?.run;
+  }
+
+  holder(key: string): RunRow | undefined {
+    const runId = this.#holders.get(key);
+    return runId === undefined ? undefined : this.run(runId)?.row;
+  }
+
+  *rows(): Iterable<RunRow> {
+    for (const { run, damage } of this.#files.values()) if (run && damage === undefined) yield run.row;
+  }
+
+  scheduled(): Iterable<RunRow> {
+    return this.#scheduled.values();
+  }
+
+  insert(creation: Creation): Promise<CreateResult> {
+    const { runId } = creation.row;
+    const key = heldKeyOf(creation.row);
+    const insert = async () => {
+      const existing = this.run(runId)?.row ?? (key === undefined ? undefined : this.holder(key));
+      if (existing) return { created: false, row: existing };
+      await this.#write(runId, creation);
+      return { created: true, row: creation.row };
+    };
+    return this.#runTurns.take(runId, key === undefined ? insert : () => this.#keyTurns.take(key, insert));
+  }
+
+  update<Answer>(runId: string, decide: (run: RunState | undefined) => Decision<Answer>): Promise<Answer> {
+    return this.#runTurns.take(runId, async () => {
+      const { answer, change } = decide(this.run(runId));
+      if (change !== undefined) await this.#write(runId, change);
+      return answer;
+    });
+  }
+
+  /** False once the folder has been removed or taken over, when the copy in memory no longer describes it. */
+  isLocked(): Promise<boolean> {
+    return this.#lock.confirm().then(
+      () => true,
+      () => false,
+    );
+  }
+
+  close(): Promise<void> {
+    return this.#lock.release();
+  }
+
+  async #load(name: string, { now, warn }: FolderOptions): Promise<void> {
+    const path = disk.runPath(this.#directory, name);
+    const { size, ...contents } = await disk.readRunFile(this.#directory, name);
+    const { run, damage, bytes } = contents;
+    if (damage !== undefined) warn(disk.damageError(path, contents).message);
+    else {
+      if (size > bytes) warn(`The last line of ${path} was cut short by a crash, and has been dropped.`);
+      if (!run) return rm(path, { force: true });
+      // A process that was killed may have left a whole line that is not yet on the disk, and we are about to rely on it.
+      if (size === bytes) await disk.syncFile(path);
+      else await disk.writeAt(path, bytes - 1, Buffer.from("\n"));
+      // Whoever held a claim has let go of the folder, so its lease need not be waited out.
+      if (run.row.token !== null) run.row = { ...run.row, dueAt: Math.min(run.row.dueAt ?? 0, now()) };
+    }
+    this.#files.set(name, contents);
+    if (run) this.#index(run.row, run.row);
+    if (run && damage !== undefined) this.#scheduled.delete(run.row.runId);
+  }
+
+  async #write(runId: string, change: Change | "remove"): Promise<void> {
+    const name = fileNameOf(runId);
+    const path = disk.runPath(this.#directory, name);
+    const { run, lines, bytes } = this.#files.get(name) ?? { run: undefined, lines: 0, bytes: 0 };
+    const line = change === "remove" ? undefined : encodeLine(lines + 1, change);
+    try {
+      await this.#fileTurns.take(String(this.#writes++ % disk.FILES_AT_ONCE), async () => {
+        await this.#lock.confirm();
+        await (line ? disk.writeAt(path, bytes, line) : rm(path, { force: true }));
+      });
+      if (!run || !line) await this.#syncNames(name);
+    } catch (error) {
+      // Left in place, the file would come back at the next start, perhaps with a key that another run has by then.
+      if (!run && (await this.isLocked())) await rm(path, { force: true });
+      throw error;
+    }
+
+    if (change === "remove") {
+      this.#files.delete(name);
+      if (run) this.#index(run.row, undefined);
+    } else {
+      const before = run?.row;
+      const after = applyChange(run, change);
+      this.#files.set(name, { run: after, lines: lines + 1, bytes: bytes + (line?.length ?? 0) });
+      this.#index(before ?? after.row, after.row);
+    }
+  }
+
+  #index(before: RunRow, after: RunRow | undefined): void {
+    const [heldBefore, heldAfter] = [heldKeyOf(before), heldKeyOf(after)];
+    if (heldAfter !== undefined) this.#holders.set(heldAfter, before.runId);
+    else if (heldBefore !== undefined) this.#holders.delete(heldBefore);
+    if (after && after.dueAt !== null) this.#scheduled.set(before.runId, after);
+    else this.#scheduled.delete(before.runId);
+  }
+}

@@ -1,0 +1,63 @@
+import { realpath } from "node:fs/promises";
+import type { Ledger } from "../ledger/ledger.ts";
+import { Turns } from "../ledger/turns.ts";
+import { untilItWorks } from "../shared/lifecycle.ts";
+import { diskError, makeFolder } from "./disk.ts";
+import { Folder, type FolderOptions } from "./folder.ts";
+import { Onlooker } from "./onlooker.ts";
+
+interface Shared {
+  readonly path: string;
+  readonly folder: Folder;
+  users: number;
+}
+
+/** The stores of one process share a folder's lock and its copy in memory. */
+const openFolders = new Map<string, Shared>();
+const turns = new Turns();
+
+async function enter(directory: string, options: FolderOptions): Promise<Shared> {
+  await makeFolder(directory);
+  const path = await realpath(directory);
+  return turns.take(path, async () => {
+    const known = openFolders.get(path);
+    const shared =
+      known && (await known.folder.isLocked()) ? known : { path, folder: await Folder.open(path, options), users: 0 };
+    shared.users++;
+    openFolders.set(path, shared);
+    return shared;
+  });
+}
+
+function leave(shared: Shared): Promise<void> {
+  return turns.take(shared.path, async () => {
+    if (--shared.users > 0) return;
+    if (openFolders.get(shared.path) === shared) openFolders.delete(shared.path);
+    await shared.folder.close();
+  });
+}
+
+export function fileLedger(directory: string, options: FolderOptions): Ledger {
+  let entered: Shared | undefined;
+  const open = untilItWorks(async () => (entered = await enter(directory, options)));
+  const onlooker = new Onlooker(directory);
+
+  async function use<Result>(work: (folder: Folder) => Result | Promise<Result>): Promise<Result> {
+    try {
+      return await work((await open()).folder);
+    } catch (error) {
+      throw diskError(error, directory);
+    }
+  }
+
+  return {
+    run: (runId) => use((folder) => folder.run(runId)),
+    holder: (key) => use((folder) => folder.holder(key)),
+    rows: () => use((folder) => folder.rows()),
+    scheduled: () => use((folder) => folder.scheduled()),
+    insert: (creation) => use((folder) => folder.insert(creation)),
+    update: (runId, decide) => use((folder) => folder.update(runId, decide)),
+    readOnly: () => onlooker,
+    close: async () => entered && leave(entered),
+  };
+}
