@@ -20,8 +20,8 @@ export function postgresListing(schema: string, select: ListDialect["select"]): 
     runs: () => `${schema}.dacapo_runs r`,
     waits: `${schema}.dacapo_waits w`,
     join: "join",
-    isWorkflow: (workflow) => `hashtextextended(r.workflow, 0) = hashtextextended(${workflow}::text, 0)`,
-    isWait: (name) => `w.name_hash = hashtextextended(${name}::text, 0)`,
+    isWorkflow: (workflow, bind) => `hashtextextended(r.workflow, 0) = hashtextextended(${bind(workflow)}::text, 0)`,
+    isWait: (name, bind) => `w.name_hash = hashtextextended(${bind(name)}::text, 0)`,
     isFinished: "r.finished_at is not null",
     isBefore: (table, createdAt, runId) => `(${table}.created_at, ${table}.run_id) < (${createdAt}, ${runId})`,
     select,
@@ -62,7 +62,7 @@ export function postgresReader(schema: string, withSession: WithSession, scans: 
     },
     list: (query) => scans.use(() => listRuns(listing, query)),
     async count({ workflow }) {
-      const where = workflow === undefined ? "" : `and r.workflow = $1 and ${listing.isWorkflow("$1")}`;
+      const where = workflow === undefined ? "" : `and r.workflow = $1 and ${listing.isWorkflow(workflow, () => "$1")}`;
       const text = `select status, count(*) as runs from ${schema}.dacapo_runs r where status <> '' ${where} group by 1`;
       const params = workflow === undefined ? [] : [workflow];
       return toCounts((await scans.use(() => withSession((session) => session.query(text, params)))).rows);

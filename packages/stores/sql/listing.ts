@@ -15,8 +15,8 @@ export interface ListDialect {
   /** A join that reads its left side first. */
   readonly join: string;
   /** Conditions that lead into the indexes of a workflow's runs, of the waits on a name, and of finished runs. */
-  isWorkflow(workflow: string): string;
-  isWait(name: string): string;
+  isWorkflow(workflow: string, bind: Bind): string;
+  isWait(name: string, bind: Bind): string;
   readonly isFinished: string;
   /** A condition that `(created_at, run_id)` of this table comes before the pair, in a form that an index serves. */
   isBefore(table: string, createdAt: string, runId: string): string;
@@ -73,13 +73,13 @@ function sourcesOf(dialect: ListDialect, query: ListQuery, prefixIsRare: boolean
   }
   if (waitingFor !== undefined) {
     const from = `${dialect.waits} ${dialect.join} ${dialect.runs("id")} on r.run_id = w.run_id`;
-    return [newest(from, dialect.isWait(bind(waitingFor)), { ...query, waitingFor: undefined }, "w")];
+    return [newest(from, dialect.isWait(waitingFor, bind), { ...query, waitingFor: undefined }, "w")];
   }
   if (finishedBefore !== undefined && statuses === undefined) {
     return [newest(dialect.runs("finished"), dialect.isFinished)];
   }
   const from = dialect.runs(workflow === undefined ? "status" : "workflow");
-  const ofWorkflow = workflow === undefined ? "" : ` and ${dialect.isWorkflow(bind(workflow))}`;
+  const ofWorkflow = workflow === undefined ? "" : ` and ${dialect.isWorkflow(workflow, bind)}`;
   return [...new Set(statuses ?? RUN_STATUSES)].map((status) =>
     newest(from, `r.status = ${bind(status)}${ofWorkflow}`, { ...query, statuses: undefined }),
   );
@@ -93,7 +93,7 @@ function conditionsOf(dialect: ListDialect, query: ListQuery, bind: Bind): strin
   if (finishedBefore !== undefined) conditions.push(`r.finished_at < ${bind(finishedBefore)}`);
   if (prefix) conditions.push(`(${startsWith("r.run_id", prefix, bind)} or ${startsWith("r.run_key", prefix, bind)})`);
   if (waitingFor !== undefined) {
-    conditions.push(`exists (select 1 from ${dialect.waits} where ${dialect.isWait(bind(waitingFor))}
+    conditions.push(`exists (select 1 from ${dialect.waits} where ${dialect.isWait(waitingFor, bind)}
       and w.created_at = r.created_at and w.run_id = r.run_id)`);
   }
   return conditions;

@@ -12,8 +12,8 @@ export function sqliteReader(run: RunRead): Reader {
     runs: (index) => `dacapo_runs r indexed by dacapo_runs_${index}`,
     waits: "dacapo_waits w",
     join: "cross join",
-    isWorkflow: (workflow) => `r.workflow = ${workflow}`,
-    isWait: (name) => `w.name = ${name}`,
+    isWorkflow: (workflow, bind) => `r.workflow = ${bind(workflow)}`,
+    isWait: (name, bind) => `w.name = ${bind(name)}`,
     isFinished: "r.finished_at is not null",
     isBefore: (table, createdAt, runId) => `(${table}.created_at, ${table}.run_id) < (${createdAt}, ${runId})`,
     select: (build) =>
