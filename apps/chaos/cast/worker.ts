@@ -1,0 +1,13 @@
+import { Scheduler } from "dacapo";
+import { brief, noteError, store } from "./role.ts";
+import { workflows } from "./workflows.ts";
+
+new Scheduler({
+  workflows: Object.values(workflows),
+  store,
+  owner: brief.name,
+  concurrency: 64,
+  intervalMs: 200,
+  leaseMs: brief.leaseMs,
+  onError: (_runId, error) => noteError(error),
+}).start();

@@ -1,0 +1,84 @@
+// One trial on one store. Its argument is a `Trial` and its output a `Report`, both as JSON.
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { check, type Evidence } from "./checker/check.ts";
+import type { Posting } from "./checker/facts.ts";
+import { collectRuns, isQuiet } from "./collect.ts";
+import { readNotes } from "./evidence.ts";
+import { Actor } from "./faults/actor.ts";
+import { startDatabase } from "./faults/database.ts";
+import { deal, faultsFor } from "./faults/deck.ts";
+import { SmallDisk } from "./faults/disk.ts";
+import { plansFor } from "./plan.ts";
+import { randomFor } from "./random.ts";
+import { type Report, tally } from "./report.ts";
+import { hasSql, openStore, query } from "./stores.ts";
+import type { Trial } from "./trial.ts";
+
+const WORKERS = 3;
+const SENDERS = 2;
+
+process.stdin.resume().on("close", () => process.exit(1));
+for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(1));
+
+const trial = JSON.parse(process.argv[2] ?? "") as Trial & { readonly folder: string; readonly canMount: boolean };
+const { store, seed, workflows, leaseMs, fenced, folder } = trial;
+const data = join(folder, "data");
+mkdirSync(data);
+const disk = trial.canMount ? new SmallDisk(data) : undefined;
+const database = await startDatabase(store, data);
+const witness = await openStore(store, database.direct);
+await witness.count({});
+
+const fromMs = Date.now();
+const deadline = fromMs + trial.limitMs;
+const brief = { store, address: database.address, evidence: folder, leaseMs, fenced, seed, workflows };
+const workers = Array.from({ length: WORKERS }, (_, n) => new Actor("worker", { ...brief, name: `worker-${n}` }));
+const senders = Array.from({ length: SENDERS }, (_, index) => {
+  const share = { index, of: SENDERS, fromMs, forMs: trial.sendingMs };
+  return new Actor("sender", { ...brief, name: `sender-${index}`, share });
+});
+const cast = [...workers, ...senders];
+const allSent = () => senders.every((sender) => sender.done);
+
+async function waitUntil(condition: () => Promise<boolean>, until: number): Promise<void> {
+  while (Date.now() < until && !(await condition().catch(() => false))) await sleep(100);
+}
+
+// Faults that came before the first run had ended would find nothing to break.
+await waitUntil(async () => readNotes(folder, "worker").length > 0, deadline);
+const random = randomFor(seed, "faults");
+const all = faultsFor({ workers, senders, database, disk, leaseMs }, randomFor(seed, "targets"));
+const faults = fenced ? all : all.filter(({ name }) => name === "workers frozen");
+const stormEnd = Date.now() + 3 * trial.sendingMs;
+const counts = await deal(faults, random, trial.gapMs, (decks) => decks > 0 && (allSent() || Date.now() > stormEnd));
+
+// Without the fence some runs are ruined for good, and there is no point in waiting for them.
+await waitUntil(async () => allSent() && (!fenced || (await isQuiet(witness.readOnly()))), deadline);
+const seconds = Math.round((Date.now() - fromMs) / 1000);
+await Promise.all(cast.map((actor) => actor.dismiss()));
+
+const crashes = cast.flatMap((actor) => actor.crashes.map((detail) => ({ type: "unexpected" as const, detail })));
+const evidence: Evidence = {
+  plans: plansFor(seed, workflows),
+  runs: await collectRuns(witness.readOnly()),
+  notes: [...readNotes(folder), ...crashes],
+  postings: hasSql(store) ? ((await query(store, database.direct, "select * from postings")) as Posting[]) : [],
+};
+await witness.close();
+await database.stop();
+disk?.unmount();
+
+writeFileSync(join(folder, "evidence.json"), JSON.stringify(evidence));
+if (database.proxy && fenced) counts["answers lost"] = database.proxy.answersLost;
+const report: Report = {
+  store,
+  seed,
+  fenced,
+  seconds,
+  faults: counts,
+  ...tally(evidence),
+  violations: check(evidence),
+};
+process.stdout.write(JSON.stringify(report), () => process.exit(0));
