@@ -36,6 +36,9 @@ export type {
 export { type Clock, type Duration, type Instant, parseDuration } from "../core/time.ts";
 export type { Jsonified } from "../core/values/json-type.ts";
 export type { Schema, SchemaInput, SchemaOutput } from "../core/values/schema-type.ts";
+export { checkDeploy } from "../runtime/check/index.ts";
+export type { CheckDeployOptions } from "../runtime/check/options.ts";
+export type { DeployCause, DeployProblem, DeployReport } from "../runtime/check/report.ts";
 export { createEventsHandler, type EventsHandlerOptions } from "../runtime/events-handler.ts";
 export type { SchedulerOptions } from "../runtime/scheduler/options.ts";
 export { Scheduler } from "../runtime/scheduler/scheduler.ts";
