@@ -1,0 +1,12 @@
+export { agentStep, approvalEventName } from "./agent-step.ts";
+export type { ApprovalDecision } from "./decisions.ts";
+export type { AgentResult } from "./loop.ts";
+export type { AgentOptions, TextChunk } from "./options.ts";
+export type { ApprovalMeta, PendingCall } from "./records.ts";
+
+declare module "ai" {
+  interface ToolExecutionOptions<CONTEXT> {
+    /** Under dacapo: a UUID that is the same each time this call runs, and different for every other call. */
+    idempotencyKey?: string;
+  }
+}
