@@ -109,6 +109,27 @@ importers:
         specifier: 4.6.7
         version: 4.6.7
 
+  apps/demo:
+    dependencies:
+      '@hono/node-server':
+        specifier: 2.1.13
+        version: 2.1.13(hono@5.0.3)
+      dacapo:
+        specifier: workspace:*
+        version: link:../..
+      hono:
+        specifier: 5.0.3
+        version: 5.0.3
+
+  apps/subscription:
+    dependencies:
+      dacapo:
+        specifier: workspace:*
+        version: link:../..
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
+
 packages:
 
   '@ai-sdk/gateway@4.0.167':
