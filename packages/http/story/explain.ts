@@ -1,6 +1,7 @@
 import { quote } from "../../core/errors.ts";
 import { describeOperation } from "../../core/machine/mismatch.ts";
 import type { OpenWait, RunRecord } from "../../runtime/types.ts";
+import { fieldsOf, itemsOf, textsOf } from "./loose.ts";
 import type { Span } from "./span.ts";
 import type { Timeline } from "./timeline.ts";
 import { formatDuration, formatRelative } from "./words.ts";
@@ -32,7 +33,8 @@ const plural = (items: readonly unknown[], noun: string) => (items.length === 1 
 const nameOf = (span: Span) => span.name;
 
 export function isApproval({ meta }: Pick<OpenWait, "meta">): boolean {
-  return (meta as { kind?: unknown } | null | undefined)?.kind === "approval";
+  const { kind, source } = fieldsOf(meta);
+  return kind === "approval" && (source === "agent" || source === "graph");
 }
 
 /** Says where a run stands at `now`. With its timeline, it can name the steps and children too. */
@@ -107,12 +109,10 @@ function explainWaiting({ waits }: RunRecord, now: number, open: readonly Span[]
 }
 
 function subjectOf(approvals: readonly OpenWait[]): string {
-  const metas = approvals.map(({ meta }) => meta as { calls?: unknown; message?: unknown });
-  const tools = metas
-    .flatMap(({ calls }) => (Array.isArray(calls) ? (calls as ({ toolName?: unknown } | null)[]) : []))
-    .flatMap((call) => (typeof call?.toolName === "string" ? [call.toolName] : []));
+  const metas = approvals.map(({ meta }) => fieldsOf(meta));
+  const tools = textsOf(metas.flatMap(({ calls }) => itemsOf(calls)).map((call) => fieldsOf(call).toolName));
   if (tools.length > 0) return ` to call ${listOf(tools)}`;
-  const messages = metas.flatMap(({ message }) => (typeof message === "string" ? [message] : []));
+  const messages = textsOf(metas.map(({ request }) => fieldsOf(request).message));
   return messages.length > 0 ? ` of ${listOf(messages)}` : "";
 }
 

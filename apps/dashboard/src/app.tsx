@@ -1,0 +1,91 @@
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
+import { ApprovalsPage } from "./approvals/page.tsx";
+import { storedText, useCell } from "./cell.ts";
+import { useKeys } from "./keys.ts";
+import { approvalsLink, go, route, runsLink } from "./route.ts";
+import { RunPage } from "./run/page.tsx";
+import { RunsPage } from "./runs/page.tsx";
+import { needsToken, token, useLoaded, view } from "./server.ts";
+import type { Overview } from "./shared.ts";
+import { Icon } from "./ui/icon.tsx";
+import { Shortcuts } from "./ui/shortcuts.tsx";
+import { SignIn } from "./ui/sign-in.tsx";
+import { Toast } from "./ui/toast.tsx";
+
+const chosenTheme = storedText("theme");
+
+function switchTheme(): void {
+  const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+  const next = (chosenTheme.get() || system) === "dark" ? "light" : "dark";
+  chosenTheme.set(next === system ? "" : next);
+}
+
+export function App() {
+  const theme = useCell(chosenTheme);
+  useLayoutEffect(() => {
+    document.documentElement.style.colorScheme = theme;
+  }, [theme]);
+  return useCell(needsToken) ? <SignIn /> : <Shell />;
+}
+
+function Shell() {
+  const { page, runId, query } = useCell(route);
+  const [isHelping, setHelping] = useState(false);
+  const workflow = page === "runs" ? query.workflow : undefined;
+  const overview = useLoaded(workflow ?? "", (signal) => view<Overview>("overview", { workflow }, signal), 3000);
+  const approvals = overview.data?.approvals;
+
+  useKeys({ "?": () => setHelping(true), "1": () => go(runsLink()), "2": () => go(approvalsLink()), t: switchTheme });
+  useEffect(() => {
+    document.title = `${page === "run" ? runId : page === "runs" ? "Runs" : "Approvals"} · dacapo`;
+    scrollTo(0, 0);
+  }, [page, runId]);
+
+  const signOut = () => {
+    token.set("");
+    needsToken.set(true);
+  };
+
+  return (
+    <>
+      <header class="top">
+        <a class="brand" href={runsLink()}>
+          <img src="icon.svg" alt="" width="22" height="22" />
+          dacapo
+        </a>
+        <nav aria-label="Pages">
+          <a href={runsLink()} aria-current={page === "approvals" ? undefined : "page"}>
+            Runs
+          </a>
+          <a href={approvalsLink()} aria-current={page === "approvals" ? "page" : undefined}>
+            Approvals
+            {approvals && approvals.count > 0 && (
+              <span class="count">{`${approvals.count}${approvals.isMore ? "+" : ""}`}</span>
+            )}
+          </a>
+        </nav>
+        <span class={overview.error ? "live is-off" : "live"} role="status">
+          {overview.error ? "Reconnecting" : "Live"}
+        </span>
+        <button type="button" class="plain" aria-label="Keyboard shortcuts" onClick={() => setHelping(true)}>
+          <Icon name="keyboard" />
+        </button>
+        <button type="button" class="plain" aria-label="Switch between light and dark" onClick={switchTheme}>
+          <Icon name="contrast" />
+        </button>
+        {token.get() && (
+          <button type="button" class="plain" onClick={signOut}>
+            Sign out
+          </button>
+        )}
+      </header>
+      <main class={`page-${page}`}>
+        {page === "runs" && <RunsPage query={query} overview={overview.data} />}
+        {page === "run" && <RunPage key={runId} runId={runId} query={query} />}
+        {page === "approvals" && <ApprovalsPage query={query} />}
+      </main>
+      <Toast />
+      {isHelping && <Shortcuts onClose={() => setHelping(false)} />}
+    </>
+  );
+}

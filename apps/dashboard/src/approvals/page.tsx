@@ -1,0 +1,28 @@
+import { moveFocus, useKeys } from "../keys.ts";
+import { approvalsLink } from "../route.ts";
+import { type Query, useLoaded, view } from "../server.ts";
+import type { ApprovalsView } from "../shared.ts";
+import { Empty, Pager, Problem } from "../ui/bits.tsx";
+import { ApprovalCard, keyOf } from "./card.tsx";
+
+export function ApprovalsPage({ query: { after } }: { readonly query: Query }) {
+  const { data, error } = useLoaded(after ?? "", (signal) => view<ApprovalsView>("approvals", { after }, signal), 2000);
+  useKeys({ j: () => moveFocus(".approval", 1), k: () => moveFocus(".approval", -1) });
+  return (
+    <>
+      <h1>Approvals</h1>
+      <Problem error={error} />
+      {data?.approvals.map((approval) => (
+        <ApprovalCard key={keyOf(approval)} approval={approval} showsRun />
+      ))}
+      {data?.approvals.length === 0 && (
+        <div class="card">
+          <Empty title="Nothing waits for approval">
+            Agents' tool calls and graphs' approval requests appear here.
+          </Empty>
+        </div>
+      )}
+      <Pager first={after && approvalsLink()} next={data?.next ? approvalsLink({ after: data.next }) : undefined} />
+    </>
+  );
+}

@@ -1,0 +1,43 @@
+import { cell } from "./cell.ts";
+import { type Query, withQuery } from "./server.ts";
+
+// Everything that a link should carry is in the fragment, so the page also works under a proxy's prefix.
+
+export interface Route {
+  readonly page: "runs" | "run" | "approvals";
+  readonly runId: string;
+  readonly query: Query;
+}
+
+function parse(hash: string): Route {
+  const [, path = "", search = ""] = /^#?([^?]*)\??(.*)$/s.exec(hash) ?? [];
+  const query = Object.fromEntries(new URLSearchParams(search));
+  const encodedId = /^\/runs\/(.+)$/s.exec(path)?.[1];
+  if (encodedId === undefined) return { page: path === "/approvals" ? "approvals" : "runs", runId: "", query };
+  try {
+    return { page: "run", runId: decodeURIComponent(encodedId), query };
+  } catch {
+    return { page: "run", runId: encodedId, query };
+  }
+}
+
+export const route = cell(parse(location.hash));
+addEventListener("hashchange", () => route.set(parse(location.hash)));
+
+export const runsLink = (query: Query = {}): string => withQuery("#/runs", query);
+export const approvalsLink = (query: Query = {}): string => withQuery("#/approvals", query);
+export const runLink = (runId: string, query: Query = {}): string =>
+  withQuery(`#/runs/${encodeURIComponent(runId)}`, query);
+
+export function go(link: string): void {
+  location.hash = link;
+}
+
+/** Changes the link without adding to the browser's history. */
+export function replace(link: string): void {
+  route.set(parse(link));
+  // Safari throws after a hundred calls in a few seconds, as from a held key.
+  try {
+    history.replaceState(null, "", link);
+  } catch {}
+}

@@ -1,0 +1,75 @@
+import { useMemo } from "preact/hooks";
+import { ApprovalCard, keyOf } from "../approvals/card.tsx";
+import { replace, runLink, runsLink } from "../route.ts";
+import { type Query, useLoaded } from "../server.ts";
+import { formatDuration, type RunView } from "../shared.ts";
+import { Copy, Empty, Fact, Problem, Status, Time } from "../ui/bits.tsx";
+import { Actions } from "./actions.tsx";
+import { Diagram } from "./diagram.tsx";
+import { Inspector } from "./inspector.tsx";
+import { loadRun } from "./load.ts";
+import { Story } from "./story.tsx";
+import { Waterfall } from "./waterfall.tsx";
+
+export function RunPage({ runId, query }: { readonly runId: string; readonly query: Query }) {
+  const { data, error } = useLoaded<RunView>(runId, (signal, previous) => loadRun(runId, signal, previous), 1000);
+  const selected = useMemo(() => data?.rows.find(({ id }) => String(id) === query.row), [data?.rows, query.row]);
+  const select = (id: number | undefined) => replace(runLink(runId, { ...query, row: id?.toString() }));
+
+  if (error?.status === 404) {
+    return (
+      <Empty title={data ? "This run has just been deleted" : "No such run"}>
+        There is no run <code>{runId}</code>. A finished run is deleted when its retention ends, which for a graph is at
+        once unless it keeps its history. <a href={runsLink()}>Show all runs</a>
+      </Empty>
+    );
+  }
+  if (!data) return <Problem error={error} />;
+  return (
+    <>
+      <Heading view={data} />
+      <Problem error={error} />
+      <Story run={data.run} story={data.story} />
+      {data.approvals.map((approval) => (
+        <ApprovalCard key={keyOf(approval)} approval={approval} />
+      ))}
+      {data.graph && <Diagram graph={data.graph} onSelect={select} />}
+      <Problem error={data.logProblem} />
+      {data.logProblem === null && (
+        <div class="split">
+          <Waterfall view={data} query={query} selected={selected} onSelect={select} />
+          <Inspector run={data.run} row={selected} onClear={() => select(undefined)} />
+        </div>
+      )}
+    </>
+  );
+}
+
+function Heading({ view }: { readonly view: RunView }) {
+  const { runId, workflow, status, key, parent, generation, createdAt, finishedAt } = view.run;
+  const took = finishedAt && formatDuration(Date.parse(finishedAt) - Date.parse(createdAt));
+  return (
+    <header class="heading">
+      <div>
+        <div class="title">
+          <h1>{runId}</h1>
+          <Copy what="run id" text={() => runId} />
+          <Status value={status} />
+        </div>
+        <dl class="facts">
+          <Fact name="Workflow">
+            <a href={runsLink({ workflow })}>{workflow}</a>
+          </Fact>
+          <Fact name="Key">{key}</Fact>
+          <Fact name="Parent">{parent !== null && <a href={runLink(parent)}>{parent}</a>}</Fact>
+          <Fact name="Started">
+            <Time at={createdAt} />
+          </Fact>
+          <Fact name="Took">{took}</Fact>
+          <Fact name="Continued">{generation > 0 && (generation === 1 ? "once" : `${generation} times`)}</Fact>
+        </dl>
+      </div>
+      <Actions view={view} />
+    </header>
+  );
+}

@@ -1,0 +1,53 @@
+import type { Explanation, Mismatch, OperationRef, RunRecord } from "../shared.ts";
+import { Icon } from "../ui/icon.tsx";
+
+/** Why the run is where it is, and what to do. */
+export function Story({ run, story }: { readonly run: RunRecord; readonly story: Explanation }) {
+  const { blocked, status } = run;
+  const calm = status === "completed" ? "check" : status === "cancelled" ? "info" : "clock";
+  return (
+    <section class={`story tone-${story.tone} is-${status}`} aria-label="Where it stands">
+      <Icon name={story.tone === "fine" ? calm : story.action === "approve" ? "wait" : "alert"} />
+      <div>
+        <p class="sentence">{story.sentence}</p>
+        {story.advice && <p class="advice">{story.advice}</p>}
+        {blocked?.mismatch && <Difference mismatch={blocked.mismatch} />}
+        {blocked && (
+          <details>
+            <summary>The worker's message</summary>
+            <p>{blocked.message}</p>
+          </details>
+        )}
+      </div>
+    </section>
+  );
+}
+
+function Difference({ mismatch: { reason, recorded, asked, after } }: { readonly mismatch: Mismatch }) {
+  if (reason !== "operations" && reason !== "ended") return null;
+  return (
+    <div class="mismatch" role="group" aria-label="Mismatch">
+      <Side title="Both agree up to" operations={after ? [after] : []} otherwise="the start of the run" />
+      <Side title="Then the log recorded" operations={recorded} otherwise="nothing more" />
+      <Side
+        title="But the code asked for"
+        operations={asked}
+        otherwise={reason === "ended" ? "nothing: it ended" : "nothing"}
+      />
+    </div>
+  );
+}
+
+function Side(props: { title: string; operations: readonly OperationRef[]; otherwise: string }) {
+  return (
+    <div>
+      <h3>{props.title}</h3>
+      {props.operations.length === 0 && <p class="hint">{props.otherwise}</p>}
+      {props.operations.map(({ kind, name, n }) => (
+        <p>
+          <span class="hint">{kind}</span> <code>{name}</code> {n > 0 && <span class="hint">call {n + 1}</span>}
+        </p>
+      ))}
+    </div>
+  );
+}

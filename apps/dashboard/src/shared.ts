@@ -1,0 +1,1 @@
+export * from "../../../packages/http/dashboard/views.ts";

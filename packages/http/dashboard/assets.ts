@@ -1,0 +1,23 @@
+import { readFile } from "node:fs/promises";
+import { refusal } from "../../core/errors.ts";
+
+// The same folder from packages/http/dashboard and from dist/http/dashboard.
+const FOLDER = new URL("../../../dist/dashboard/", import.meta.url);
+
+const FILES = new Map([
+  ["/", ["index.html", "text/html; charset=utf-8"]],
+  ["/app.js", ["app.js", "text/javascript; charset=utf-8"]],
+  ["/app.css", ["app.css", "text/css; charset=utf-8"]],
+  ["/icon.svg", ["icon.svg", "image/svg+xml"]],
+] as const);
+
+/** The page's file at this path, if it is one. */
+export async function assetAt(pathname: string): Promise<Response | undefined> {
+  const [name, type] = FILES.get(pathname as "/") ?? [];
+  if (name === undefined || type === undefined) return undefined;
+  try {
+    return new Response(await readFile(new URL(name, FOLDER)), { headers: { "content-type": type } });
+  } catch (error) {
+    throw refusal("internal", `The dashboard's ${name} is missing. In a checkout, run "pnpm build".`, error);
+  }
+}

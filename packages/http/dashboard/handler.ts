@@ -1,0 +1,76 @@
+import { quote, refusal } from "../../core/errors.ts";
+import { tokenCheck } from "../access.ts";
+import type { EndpointOptions } from "../endpoints.ts";
+import { createApiHandler } from "../handler.ts";
+import { errorResponse, type Handler, logError } from "../responses.ts";
+import { assetAt } from "./assets.ts";
+import { checkHost, checkOrigin } from "./origin.ts";
+import { Viewer } from "./viewer.ts";
+
+export interface DashboardOptions extends EndpointOptions {
+  readonly token?: string | undefined;
+}
+
+const HEADERS = {
+  "content-security-policy":
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
+    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'",
+  "cache-control": "no-store",
+  "cross-origin-resource-policy": "same-origin",
+  "referrer-policy": "same-origin",
+  "x-content-type-options": "nosniff",
+};
+
+/** The page, the public API under /api, through which the page makes every change, and its own views under /view. */
+export function createDashboardHandler({ token, ...options }: DashboardOptions): Handler {
+  const checkToken = token === undefined ? undefined : tokenCheck(token);
+  const api = createApiHandler({ ...options, basePath: "/api", token, authorize: () => true });
+  const viewer = new Viewer(options.store, options.workflows ?? []);
+
+  const route: Handler = async (request) => {
+    if (!checkToken) checkHost(request);
+    const { pathname, searchParams } = new URL(request.url);
+    const isRead = request.method === "GET" || request.method === "HEAD";
+    // The page holds no data, and a link to it may be followed from anywhere.
+    const asset = isRead ? await assetAt(pathname) : undefined;
+    if (asset) return asset;
+    checkOrigin(request);
+    if (pathname.startsWith("/api/")) return api(request);
+    checkToken?.(request);
+    const view = isRead ? await viewAt(viewer, pathname, searchParams) : undefined;
+    if (view) return Response.json(view);
+    throw refusal("not-found", `There is nothing at ${quote(pathname)}. The dashboard is at /, and the API at /api.`);
+  };
+
+  return async (request) => {
+    const response = await route(request).catch((error: unknown) => errorResponse(error, logError));
+    for (const [name, value] of Object.entries(HEADERS)) response.headers.set(name, value);
+    return response;
+  };
+}
+
+function viewAt(viewer: Viewer, pathname: string, query: URLSearchParams): Promise<object> | undefined {
+  const given = (name: string) => query.get(name) || undefined;
+  const runId = query.get("run") ?? "";
+  switch (pathname) {
+    case "/view/overview":
+      return viewer.overview(given("workflow"));
+    case "/view/runs":
+      return viewer.runs({
+        status: given("status"),
+        workflow: given("workflow"),
+        search: given("search"),
+        after: given("after"),
+      });
+    case "/view/approvals":
+      return viewer.approvals(given("after"));
+    case "/view/run":
+      return viewer.run(runId, given("since"));
+    case "/view/values":
+      return viewer.values(runId);
+    case "/view/span":
+      return viewer.span(runId, Number(query.get("span")));
+    default:
+      return undefined;
+  }
+}

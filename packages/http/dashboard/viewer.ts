@@ -1,0 +1,130 @@
+import type { WorkflowDefinition } from "../../core/definition.ts";
+import { isProblem, refusal } from "../../core/errors.ts";
+import type { EventStore, RunRow, RunStatus } from "../../core/store/contract.ts";
+import type { RunRecord } from "../../runtime/types.ts";
+import { getHistory, listRuns, recordOf } from "../../runtime/verbs/inspect.ts";
+import { readRow } from "../reading.ts";
+import { explain, type Span, Timeline, timelineOf } from "../story/index.ts";
+import { approvalsOf } from "./approvals.ts";
+import { type Followed, Follower } from "./follower.ts";
+import { graphOf } from "./graph.ts";
+import type { ApprovalsView, Overview, Row, RunsView, RunValues, RunView } from "./views.ts";
+
+const RUNS_PER_PAGE = 50;
+const APPROVALS_PER_PAGE = 25;
+const APPROVALS_COUNTED_MAX = 99;
+const SENTENCE_CHARS_MAX = 300;
+
+type RunFilters = Readonly<Record<"status" | "workflow" | "search" | "after", string | undefined>>;
+
+const bufferedIn = (spans: readonly Span[]) => spans.filter(({ state }) => state === "buffered");
+
+function rowOf({ id, kind, name, n, state, startedAt, endedAt, until, attempts = [], memos }: Span): Row {
+  const times = attempts.length > 1 ? attempts.map((each) => [each.startedAt, each.endedAt] as const) : undefined;
+  return { id, kind, name, n, state, startedAt, endedAt, until, attempts: times, memos: memos?.length };
+}
+
+/** Reads what the dashboard's pages show. No call's cost grows with the number of runs, but for the store's count. */
+export class Viewer {
+  readonly #store: EventStore;
+  readonly #follower: Follower;
+  readonly #workflows: Set<string>;
+
+  constructor(store: EventStore, workflows: readonly WorkflowDefinition[]) {
+    this.#store = store;
+    this.#follower = new Follower(store);
+    this.#workflows = new Set(workflows.map(({ name }) => name));
+  }
+
+  async overview(workflow: string | undefined): Promise<Overview> {
+    const [counts, { runs, next }] = await Promise.all([
+      this.#store.count(workflow === undefined ? {} : { workflow }),
+      listRuns(this.#store, { waitKind: "approval", limit: APPROVALS_COUNTED_MAX }),
+    ]);
+    const approvals = { count: runs.filter((run) => approvalsOf(run, []).length > 0).length, isMore: next !== null };
+    return { now: this.#now(), counts, workflows: [...this.#workflows], approvals };
+  }
+
+  async runs({ status, search, ...filters }: RunFilters): Promise<RunsView> {
+    const query = { ...filters, search, status: status as RunStatus | undefined, limit: RUNS_PER_PAGE };
+    const { runs, next } = await listRuns(this.#store, query);
+    const now = this.#now();
+    const summaries = runs.map((run) => {
+      const { runId, workflow, key, status, createdAt } = run;
+      this.#workflows.add(workflow);
+      const { tone, sentence } = explain(run, now);
+      const story = { tone, sentence: sentence.slice(0, SENTENCE_CHARS_MAX) };
+      return { runId, workflow, key, status, createdAt, story };
+    });
+    return { now, runs: summaries, next };
+  }
+
+  async approvals(after: string | undefined): Promise<ApprovalsView> {
+    const { runs, next } = await listRuns(this.#store, { waitKind: "approval", limit: APPROVALS_PER_PAGE, after });
+    const approvals = await Promise.all(runs.map(async (run) => approvalsOf(run, await this.#unread(run))));
+    return { now: this.#now(), approvals: approvals.flat(), next };
+  }
+
+  async run(runId: string, since: string | undefined): Promise<RunView> {
+    const row = await readRow(this.#store, runId);
+    const run = recordOf(row);
+    const { edition, timeline, logProblem } = await this.#followIfReadable(row);
+    const [seenEdition, seenRevision] = since?.split(" ") ?? [];
+    const isWhole = seenEdition !== edition;
+    const { changed, removed } = timeline.changesSince(isWhole ? 0 : Number(seenRevision));
+    const { spans, start } = timeline;
+    const now = this.#now();
+    return {
+      now,
+      run,
+      story: explain(run, now, timeline),
+      startedAt: Date.parse(start?.at ?? run.createdAt),
+      cursor: `${edition} ${timeline.revision}`,
+      isWhole,
+      rows: changed.map(rowOf),
+      removed,
+      approvals: approvalsOf(run, bufferedIn(spans)),
+      graph: graphOf(spans),
+      logProblem,
+    };
+  }
+
+  async values(runId: string): Promise<RunValues> {
+    const { start, end } = await this.#timeline(runId);
+    const input = start?.data.input;
+    if (end?.type === "run-completed") return { input, output: end.data.output };
+    return end?.type === "run-failed" ? { input, error: end.data.error } : { input };
+  }
+
+  async span(runId: string, id: number): Promise<Span> {
+    const span = (await this.#timeline(runId)).span(id);
+    if (!span) throw refusal("not-found", "This row is no longer in the run's timeline.");
+    return span;
+  }
+
+  async #timeline(runId: string): Promise<Timeline> {
+    return (await this.#follower.follow(await readRow(this.#store, runId))).timeline;
+  }
+
+  /** A run with a broken log still needs its page, to be cancelled from. */
+  async #followIfReadable(row: RunRow): Promise<Followed & Pick<RunView, "logProblem">> {
+    try {
+      const { edition, timeline } = await this.#follower.follow(row);
+      return { edition, timeline, logProblem: null };
+    } catch (error) {
+      if (!isProblem(error, "corrupt-log") && !isProblem(error, "unsupported")) throw error;
+      return { edition: "unreadable", timeline: new Timeline(), logProblem: error.message };
+    }
+  }
+
+  /** A delivery makes its run due, so the log of a run that is parked need not be read. */
+  async #unread({ runId, wakeAt, owner, status }: RunRecord): Promise<Span[]> {
+    const isParked = owner === null && status !== "blocked" && (wakeAt === null || Date.parse(wakeAt) > this.#now());
+    // One run that cannot be read must not take the inbox down. Its own page says what is wrong.
+    return isParked ? [] : bufferedIn(timelineOf(await getHistory(this.#store, runId).catch(() => [])).spans);
+  }
+
+  #now(): number {
+    return this.#store.clock?.now() ?? Date.now();
+  }
+}

@@ -1,0 +1,122 @@
+import type { RecordedError } from "../../core/log/events.ts";
+import type { RunStatus } from "../../core/store/contract.ts";
+import type { RunRecord } from "../../runtime/types.ts";
+import type { Explanation } from "../story/explain.ts";
+import type { Span } from "../story/span.ts";
+
+// What the dashboard's server and its page share. The page imports nothing else from packages/, and none of it is
+// public. `now` is the server's clock, against which the page measures every other time.
+
+export type { Mismatch, OperationRef } from "../../core/errors.ts";
+export { parseExactJson } from "../exact-json.ts";
+export { isOpen } from "../story/span.ts";
+export { formatDuration, formatRelative, labelOf } from "../story/words.ts";
+export type { Explanation, RecordedError, RunRecord, RunStatus, Span };
+
+export interface Overview {
+  readonly now: number;
+  readonly counts: Partial<Record<RunStatus, number>>;
+  /** The workflows that were loaded or have been seen. The store keeps no list of them. */
+  readonly workflows: readonly string[];
+  /** Runs that wait for approval, counted up to a limit. */
+  readonly approvals: { readonly count: number; readonly isMore: boolean };
+}
+
+export type RunSummary = Pick<RunRecord, "runId" | "workflow" | "key" | "status" | "createdAt"> & {
+  readonly story: Explanation;
+};
+
+export interface RunsView {
+  readonly now: number;
+  readonly runs: readonly RunSummary[];
+  readonly next: string | null;
+}
+
+/** A span without its values, which are fetched when it is selected. */
+export interface Row extends Pick<Span, "id" | "kind" | "name" | "n" | "state" | "startedAt" | "endedAt" | "until"> {
+  /** Start and end of each attempt, where there was more than one. */
+  readonly attempts?: readonly (readonly [number, number | null])[] | undefined;
+  readonly memos?: number | undefined;
+}
+
+export interface RunView {
+  readonly now: number;
+  readonly run: RunRecord;
+  readonly story: Explanation;
+  /** Of the current generation. */
+  readonly startedAt: number;
+  /** Send it back as `since` to get only the rows that changed. */
+  readonly cursor: string;
+  /** Whether `rows` replaces what the page has, or adds to it. */
+  readonly isWhole: boolean;
+  readonly rows: readonly Row[];
+  readonly removed: readonly number[];
+  readonly approvals: readonly Approval[];
+  readonly graph: GraphView | null;
+  /** Why there are no rows, if the log cannot be read. */
+  readonly logProblem: string | null;
+}
+
+export interface RunValues {
+  readonly input: unknown;
+  readonly output?: unknown;
+  readonly error?: RecordedError;
+}
+
+export interface ApprovalItem {
+  /** A tool call's or an action's id. */
+  readonly id: string;
+  readonly name: string;
+  readonly description?: string | undefined;
+  /** What will run, and what an edit starts from, which differs where a schema transforms it. */
+  readonly input?: unknown;
+  readonly editable?: unknown;
+  /** Why the last decision on it was not taken. */
+  readonly refused?: string | undefined;
+  /** A decision has been delivered, and no worker has read it yet. */
+  readonly isAnswered: boolean;
+}
+
+/** One open wait for approval. */
+export interface Approval {
+  readonly runId: string;
+  readonly workflow: string;
+  readonly source: "agent" | "graph";
+  readonly event: string;
+  readonly waitId: string;
+  readonly until: string | null;
+  /** The agent, or the graph's node. */
+  readonly asker: string;
+  readonly message: string | null;
+  readonly refused?: string | undefined;
+  readonly items: readonly ApprovalItem[];
+  readonly isAnswered: boolean;
+}
+
+export interface ApprovalsView {
+  readonly now: number;
+  readonly approvals: readonly Approval[];
+  readonly next: string | null;
+}
+
+export interface GraphNode {
+  readonly id: string;
+  readonly label: string;
+  readonly kind: "start" | "node" | "stop";
+  readonly state: "unvisited" | "completed" | "running" | "waiting" | "failed";
+  readonly visits: number;
+  /** The row of its latest visit. */
+  readonly row?: number | undefined;
+}
+
+export interface GraphEdge {
+  readonly from: string;
+  readonly to: string;
+  readonly event: string;
+  readonly timesTaken: number;
+}
+
+export interface GraphView {
+  readonly nodes: readonly GraphNode[];
+  readonly edges: readonly GraphEdge[];
+}

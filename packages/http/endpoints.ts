@@ -1,0 +1,83 @@
+import { randomUUID } from "node:crypto";
+import * as Effect from "effect/Effect";
+import * as HttpApiBuilder from "effect/http-api/HttpApiBuilder";
+import * as Layer from "effect/Layer";
+import {
+  type EventDefinition,
+  indexWorkflows,
+  isEventDefinition,
+  type WorkflowDefinition,
+} from "../core/definition.ts";
+import { quote, refusal } from "../core/errors.ts";
+import type { EventStore } from "../core/store/contract.ts";
+import { cancelRun, deliverEvent, listRuns, retryRun, startRun } from "../dacapo/index.ts";
+import { checkStore } from "../runtime/verbs/store.ts";
+import { Api, Caller } from "./api.ts";
+import { readHistoryPage, readRun } from "./reading.ts";
+import { EVENTS_PER_PAGE } from "./schemas.ts";
+
+export interface EndpointOptions {
+  readonly store: EventStore;
+  /** Those that `POST /runs` may start. Runs of any workflow can be read and managed. */
+  readonly workflows?: readonly WorkflowDefinition[] | undefined;
+  /** Deliveries with these names are checked against their schemas. */
+  readonly events?: readonly EventDefinition[] | undefined;
+}
+
+const HEALTH_TIMEOUT = "5 seconds";
+const ACCEPTED = { status: "accepted" } as const;
+
+function indexEvents(events: readonly EventDefinition[]): ReadonlyMap<string, EventDefinition> {
+  if (Array.isArray(events) && events.every(isEventDefinition)) return new Map(events.map((each) => [each.name, each]));
+  throw refusal("bad-request", "events must be an array of what defineEvent(name, schema) returns.");
+}
+
+/** A rejection becomes a defect here, which the handler turns into problem details in one place. */
+export function endpoints({ store, workflows = [], events = [] }: EndpointOptions, onError: (error: unknown) => void) {
+  checkStore(store);
+  const workflowsByName = indexWorkflows(workflows);
+  const eventsByName = indexEvents(events);
+
+  function findWorkflow(name: string): WorkflowDefinition<unknown> {
+    const found = workflowsByName.get(name);
+    if (found) return found as WorkflowDefinition<unknown>;
+    const known = [...workflowsByName.keys()].map(quote).join(", ");
+    const remedy = known ? `Use one of ${known}.` : "It was given no workflows.";
+    throw refusal("not-found", `This server cannot start the workflow ${quote(name)}. ${remedy}`);
+  }
+
+  const runs = HttpApiBuilder.group(Api, "runs", (handlers) =>
+    handlers.handleAll({
+      list: ({ query }) => Effect.promise(() => listRuns(store, query)),
+      read: ({ params }) => Effect.promise(() => readRun(store, params.runId)),
+      history: ({ params, query }) =>
+        Effect.promise(() => readHistoryPage(store, params.runId, query.limit ?? EVENTS_PER_PAGE, query.after)),
+      start: ({ payload: { workflow, runId = randomUUID(), ...rest } }) =>
+        Effect.promise(async () => startRun({ store, workflow: findWorkflow(workflow), runId, ...rest })),
+      deliver: ({ params, payload: { name, payload, ...options } }) =>
+        Caller.use(({ by = options.by }) => {
+          const event = (eventsByName.get(name) as EventDefinition<unknown, unknown> | undefined) ?? name;
+          return Effect.promise(() => deliverEvent(store, params.runId, event, payload, { ...options, by }));
+        }),
+      cancel: ({ params, payload: { reason, ...options } }) =>
+        Effect.promise(() => cancelRun(store, params.runId, reason, options)).pipe(Effect.as(ACCEPTED)),
+      retry: ({ params, payload }) =>
+        Effect.promise(() => retryRun(store, params.runId, payload)).pipe(Effect.as(ACCEPTED)),
+    }),
+  );
+
+  // Anyone may ask, so the answer says nothing of the store's address or error.
+  const health = Effect.tryPromise(() => store.get("health")).pipe(
+    Effect.timeout(HEALTH_TIMEOUT),
+    Effect.as({ status: "ok" } as const),
+    Effect.catch((error) => {
+      onError(error.cause ?? error);
+      return Effect.die(refusal("store-unavailable", "The store does not answer. The server's log has the cause."));
+    }),
+  );
+
+  return Layer.merge(
+    runs,
+    HttpApiBuilder.group(Api, "service", (handlers) => handlers.handle("health", () => health)),
+  );
+}

@@ -1,0 +1,151 @@
+import * as Cause from "effect/Cause";
+import * as Context from "effect/Context";
+import * as Effect from "effect/Effect";
+import * as HttpRouter from "effect/http/HttpRouter";
+import * as HttpServer from "effect/http/HttpServer";
+import * as HttpServerError from "effect/http/HttpServerError";
+import * as HttpServerRequest from "effect/http/HttpServerRequest";
+import * as HttpServerResponse from "effect/http/HttpServerResponse";
+import * as HttpApiBuilder from "effect/http-api/HttpApiBuilder";
+import { HttpApiSchemaError } from "effect/http-api/HttpApiError";
+import * as Layer from "effect/Layer";
+import * as SchemaIssue from "effect/SchemaIssue";
+import { checkFunction, checkOptions } from "../core/definition.ts";
+import { problem, quote, refusal, show } from "../core/errors.ts";
+import { type Access, type Authorize, callerOf, tokenCheck } from "./access.ts";
+import { Api, Caller, Gate, openApiDocument } from "./api.ts";
+import { jsonTextOf, readBody } from "./body.ts";
+import { endpoints, type EndpointOptions } from "./endpoints.ts";
+import { errorResponse, type Handler, logError, problemResponse } from "./responses.ts";
+
+export interface ApiHandlerOptions extends EndpointOptions {
+  /** Callers send it as `Authorization: Bearer TOKEN`. Give this, `authorize`, or both, in which case both must pass. */
+  readonly token?: string | undefined;
+  readonly authorize?: Authorize | undefined;
+  /** The path that the routes are under, such as `/api`, where the server passes it on. */
+  readonly basePath?: string | undefined;
+  /** Gets the errors that callers see only as a 500. Default: `console.error`. */
+  readonly onError?: ((error: unknown) => void) | undefined;
+}
+
+const OPTIONS = ["store", "workflows", "events", "token", "authorize", "basePath", "onError"];
+
+/** Room for the fields around a payload. */
+const ENVELOPE_BYTES = 64 * 1024;
+
+/** The request as it came, with its base path. */
+const Original = Context.Reference<Request>("dacapo/http/Original", {
+  defaultValue: () => new Request("about:blank"),
+});
+
+/** The management API as a web-standard handler. It only writes to the store: workers run the workflows. */
+export function createApiHandler(options: ApiHandlerOptions): (request: Request) => Promise<Response> {
+  checkOptions(options, OPTIONS, "createApiHandler");
+  const { onError = logError } = options;
+  const basePath = checkBasePath(options.basePath ?? "");
+  const routes = HttpApiBuilder.layer(Api).pipe(
+    Layer.provide(endpoints(options, onError)),
+    Layer.provide(gate(options)),
+    Layer.provide(HttpServer.layerServices),
+  );
+  const problems = HttpRouter.middleware<{ handles: unknown }>()(
+    (route) =>
+      Effect.catchCause(route, (cause) =>
+        Effect.map(Original, (request) => HttpServerResponse.fromWeb(responseTo(Cause.squash(cause), request))),
+      ),
+    { global: true },
+  );
+  const { handler } = HttpRouter.toWebHandler(Layer.merge(routes, problems), {
+    disableLogger: true,
+    // Ids are case-sensitive and may hold anything; their length is the schema's to refuse, with a reason.
+    routerConfig: { caseSensitive: true, maxParamLength: Number.MAX_SAFE_INTEGER, useSemicolonDelimiter: false },
+  });
+
+  function responseTo(error: unknown, request: Request): Response {
+    if (HttpApiSchemaError.is(error) && error.kind !== "Body") return problemResponse(invalidRequest(error));
+    if (!HttpServerError.isHttpServerError(error)) return errorResponse(error, onError);
+    return noRoute(request, basePath);
+  }
+
+  const route: Handler = async (request) => {
+    const url = new URL(request.url);
+    if (!url.pathname.startsWith(`${basePath}/`)) return noRoute(request, basePath);
+    url.pathname = url.pathname.slice(basePath.length);
+    if (url.pathname === "/openapi.json" && request.method === "GET") return Response.json(openApiDocument(basePath));
+    const { method, headers } = request;
+    return handler(new Request(url, { method, headers }), Context.make(Original, request));
+  };
+
+  return async (request) => {
+    const response = await route(request);
+    response.headers.set("cache-control", "no-store");
+    response.headers.set("x-content-type-options", "nosniff");
+    return response;
+  };
+}
+
+function checkBasePath(basePath: unknown): string {
+  if (typeof basePath === "string" && /^(\/[\w.~-]+)*\/?$/.test(basePath)) return basePath.replace(/\/$/, "");
+  throw refusal("bad-request", `The basePath is ${show(basePath)}. Pass a path such as "/api".`);
+}
+
+function gate({ store, token, authorize }: ApiHandlerOptions): Layer.Layer<Gate> {
+  if (token === undefined && authorize === undefined) {
+    throw refusal(
+      "bad-request",
+      "createApiHandler needs a token or an authorize function, since the API can read and cancel every run.",
+    );
+  }
+  if (authorize !== undefined) checkFunction(authorize, "authorize");
+  const checkToken = token === undefined ? undefined : tokenCheck(token);
+
+  async function admit(request: Request, access: Access) {
+    checkToken?.(request);
+    const { url, method, headers } = request;
+    const bytes = method === "POST" ? await readBody(request, store.limits.payloadBytes + ENVELOPE_BYTES) : null;
+    const verdict = authorize ? await authorize(new Request(url, { method, headers, body: bytes }), access) : true;
+    const by = callerOf(verdict, access);
+    const body = bytes && jsonTextOf(headers, bytes);
+    return { by, checked: new Request(url, { method, body, headers: { "content-type": "application/json" } }) };
+  }
+
+  return Layer.succeed(Gate, {
+    bearer: (next, { endpoint }) =>
+      Effect.gen(function* () {
+        const request = yield* Original;
+        const { runId } = yield* HttpRouter.params;
+        const action = (endpoint.identifier === "history" ? "read" : endpoint.identifier) as Access["action"];
+        const { by, checked } = yield* Effect.promise(() => admit(request, { action, ...(runId && { runId }) }));
+        return yield* next.pipe(
+          Effect.provideService(Caller, { by }),
+          Effect.provideService(HttpServerRequest.HttpServerRequest, HttpServerRequest.fromWeb(checked)),
+        );
+      }),
+  });
+}
+
+const formatIssues = SchemaIssue.makeFormatterStandardSchemaV1();
+
+function invalidRequest({ kind, cause }: HttpApiSchemaError) {
+  const [issue] = formatIssues(cause.issue).issues;
+  const part = kind === "Payload" ? "body" : kind === "Query" ? "query" : "path";
+  const [first] = issue?.path ?? [];
+  const field = first === undefined ? "" : `, at ${quote(String(typeof first === "object" ? first.key : first))}`;
+  const why = issue?.message.slice(0, 300);
+  return problem("bad-request", `The ${part} is invalid${field}: ${why}. /openapi.json describes each route.`);
+}
+
+function noRoute({ method, url }: Request, basePath: string): Response {
+  const { pathname } = new URL(url);
+  const allowed = Object.values(Api.groups)
+    .flatMap((group) => Object.values(group.endpoints) as { path: string; method: string }[])
+    .concat({ path: "/openapi.json", method: "GET" })
+    .filter(({ path }) => new RegExp(`^${basePath}${path.replace(":runId", "[^/]+")}$`).test(pathname))
+    .map((endpoint) => endpoint.method);
+  if (allowed.length > 0 && !allowed.includes(method)) {
+    const detail = `${quote(pathname)} does not take ${method}. Use ${allowed.join(" or ")}.`;
+    return problemResponse(problem("method-not-allowed", detail), { allow: allowed.join(", ") });
+  }
+  const remedy = `See ${basePath}/openapi.json, percent-encode run ids, and set basePath if the API is under a prefix.`;
+  return problemResponse(problem("not-found", `There is no route ${quote(pathname)}. ${remedy}`));
+}

@@ -1,0 +1,106 @@
+import * as S from "effect/Schema";
+import { ID_CHARS_MAX } from "../core/limits.ts";
+import { RUN_STATUSES } from "../core/store/contract.ts";
+
+export const RUNS_PER_PAGE_MAX = 1000;
+export const EVENTS_PER_PAGE_MAX = 10_000;
+export const EVENTS_PER_PAGE = 1000;
+
+const optional = S.optionalKey;
+const Id = S.String.check(S.isMinLength(1), S.isMaxLength(ID_CHARS_MAX));
+const Time = S.String.annotate({ format: "date-time" });
+const Status = S.Literals(RUN_STATUSES);
+const text = (description: string) => optional(Id.annotate({ description }));
+const pageSize = (maximum: number) => optional(S.Int.check(S.isBetween({ minimum: 1, maximum })));
+const after = optional(S.String.annotate({ description: "The `next` of the page before." }));
+
+export const Problem = S.Struct({ type: S.String, title: S.String, status: S.Int, detail: S.String }).annotate({
+  identifier: "Problem",
+});
+
+const Operation = S.Struct({ kind: S.String, name: S.String, n: S.Int }).annotate({ identifier: "Operation" });
+
+const Mismatch = S.Struct({
+  reason: S.String,
+  recorded: S.Array(Operation),
+  asked: S.Array(Operation),
+  seq: optional(S.Int),
+  after: optional(Operation),
+});
+
+export const Run = S.Struct({
+  runId: S.String,
+  workflow: S.String,
+  key: S.NullOr(S.String),
+  status: Status,
+  waits: S.Array(S.Struct({ id: S.String, name: S.String, until: S.NullOr(Time), meta: S.Unknown })),
+  wakeAt: S.NullOr(Time),
+  owner: S.NullOr(S.String),
+  parent: S.NullOr(S.String),
+  generation: S.Int,
+  error: S.NullOr(Problem),
+  blocked: S.NullOr(S.Struct({ reason: S.String, message: S.String, mismatch: optional(Mismatch) })),
+  failedCompensations: S.Array(S.Struct({ step: S.String, message: S.String })),
+  createdAt: Time,
+  updatedAt: Time,
+  finishedAt: S.NullOr(Time),
+}).annotate({ identifier: "Run" });
+
+export const RunDetail = S.Struct({
+  ...Run.fields,
+  output: optional(S.Unknown.annotate({ description: "What a completed run returned." })),
+}).annotate({ identifier: "RunDetail" });
+
+export const RunParams = { runId: Id };
+
+export const RunsQuery = {
+  workflow: optional(Id),
+  status: optional(S.Array(Status).annotate({ description: "Repeat it to match any of several." })),
+  waitingFor: text("The name of an event that the run waits for."),
+  waitKind: text("The `meta.kind` of an open wait, such as `approval`."),
+  key: optional(Id),
+  search: text("The start of a run's id or key."),
+  limit: pageSize(RUNS_PER_PAGE_MAX),
+  after,
+};
+
+export const RunsPage = S.Struct({ runs: S.Array(Run), next: S.NullOr(S.String) });
+
+export const HistoryQuery = { limit: pageSize(EVENTS_PER_PAGE_MAX), after };
+
+const Event = S.Struct({
+  v: S.Int,
+  seq: S.Int,
+  type: S.String,
+  at: Time,
+  name: optional(S.String),
+  data: optional(S.Unknown),
+}).annotate({ identifier: "Event", description: "An entry of the log, in the wire format." });
+
+export const HistoryPage = S.Struct({ events: S.Array(Event), next: S.NullOr(S.String) });
+
+export const Start = S.Struct({
+  workflow: Id,
+  runId: text("Makes the request safe to repeat. Default: a random UUID."),
+  key: text("At most one run holds a key at a time."),
+  input: optional(S.Unknown),
+});
+
+export const Delivery = S.Struct({
+  name: Id,
+  payload: optional(S.Unknown),
+  id: text("Makes the request safe to repeat."),
+  by: text("Who sent it, for the log. The name that `authorize` gives takes its place."),
+  wait: optional(
+    S.Union([S.Literal(true), S.String]).annotate({
+      description: "Refuse with 409 unless a wait is open for it: any (`true`), or the one with this id.",
+    }),
+  ),
+});
+
+export const Cancellation = S.Struct({
+  reason: optional(S.String),
+  force: optional(S.Boolean.annotate({ description: "End the run at once, with no compensation." })),
+});
+
+export const Retry = S.Struct({ step: text("The failed step to try afresh. Default: the one that ended the run.") });
