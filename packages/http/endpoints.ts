@@ -10,7 +10,8 @@ import {
 } from "../core/definition.ts";
 import { quote, refusal } from "../core/errors.ts";
 import type { EventStore } from "../core/store/contract.ts";
-import { cancelRun, deliverEvent, listRuns, retryRun, startRun } from "../dacapo/index.ts";
+import { cancelRun, listRuns, retryRun, startRun } from "../dacapo/index.ts";
+import { deliver } from "../runtime/verbs/deliver.ts";
 import { checkStore } from "../runtime/verbs/store.ts";
 import { Api, Caller } from "./api.ts";
 import { readHistoryPage, readRun } from "./reading.ts";
@@ -33,7 +34,7 @@ function indexEvents(events: readonly EventDefinition[]): ReadonlyMap<string, Ev
 }
 
 /** A rejection becomes a defect here, which the handler turns into problem details in one place. */
-export function endpoints({ store, workflows = [], events = [] }: EndpointOptions, onError: (error: unknown) => void) {
+export function endpoints({ store, workflows = [], events = [] }: EndpointOptions) {
   checkStore(store);
   const workflowsByName = indexWorkflows(workflows);
   const eventsByName = indexEvents(events);
@@ -56,8 +57,8 @@ export function endpoints({ store, workflows = [], events = [] }: EndpointOption
         Effect.promise(async () => startRun({ store, workflow: findWorkflow(workflow), runId, ...rest })),
       deliver: ({ params, payload: { name, payload, ...options } }) =>
         Caller.use(({ by = options.by }) => {
-          const event = (eventsByName.get(name) as EventDefinition<unknown, unknown> | undefined) ?? name;
-          return Effect.promise(() => deliverEvent(store, params.runId, event, payload, { ...options, by }));
+          const event = eventsByName.get(name) ?? name;
+          return Effect.promise(() => deliver(store, params.runId, event, payload, { ...options, by }));
         }),
       cancel: ({ params, payload: { reason, ...options } }) =>
         Effect.promise(() => cancelRun(store, params.runId, reason, options)).pipe(Effect.as(ACCEPTED)),
@@ -66,14 +67,11 @@ export function endpoints({ store, workflows = [], events = [] }: EndpointOption
     }),
   );
 
-  // Anyone may ask, so the answer says nothing of the store's address or error.
   const health = Effect.tryPromise(() => store.get("health")).pipe(
     Effect.timeout(HEALTH_TIMEOUT),
     Effect.as({ status: "ok" } as const),
-    Effect.catch((error) => {
-      onError(error.cause ?? error);
-      return Effect.die(refusal("store-unavailable", "The store does not answer. The server's log has the cause."));
-    }),
+    Effect.mapError((error) => refusal("store-unavailable", "The health check failed.", error.cause ?? error)),
+    Effect.orDie,
   );
 
   return Layer.merge(

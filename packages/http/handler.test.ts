@@ -11,6 +11,7 @@ import {
   WorkflowError,
   workflow,
 } from "../dacapo/index.ts";
+import { refusal } from "../core/errors.ts";
 import { type Answer, clientOf, hosts, listen } from "./fixtures/client.ts";
 import { type Access, type ApiHandlerOptions, createApiHandler } from "./index.ts";
 
@@ -221,16 +222,16 @@ describe.each(Object.entries(hosts))("the API under %s", (_name, mount) => {
     expect((await getRun(store, "o/1"))?.status).toBe("pending");
   });
 
-  it("keeps the text of an unexpected error from callers", async () => {
+  it("keeps the text of a store's error from callers", async () => {
     const onError = vi.fn();
     const { api, store } = await setUp({ onError });
     const error = new Error("cannot reach postgres://app:hunter2@db");
-    vi.spyOn(store, "get").mockRejectedValue(error);
+    vi.spyOn(store, "get").mockRejectedValue(refusal("store-refused", error.message));
     const [read, health] = [await api.get("/runs/o"), await api.get("/health")];
-    expectProblem(read, 500, /server's log/);
-    expectProblem(health, 503, /store does not answer/);
+    expectProblem(read, 500, /store failed/);
+    expectProblem(health, 503, /store failed/);
     expect(JSON.stringify([read.body, health.body])).not.toContain("hunter2");
-    expect(onError.mock.calls).toEqual([[error], [error]]);
+    expect(onError.mock.calls).toMatchObject([[{ message: error.message }], [{ cause: { message: error.message } }]]);
   });
 
   it("answers as its OpenAPI document says", async () => {
@@ -286,6 +287,7 @@ describe("createApiHandler", () => {
   it("sends a WorkflowError from authorize as it is, and takes any other error as a failure", async () => {
     const slowDown = { type: "about:blank", title: "Too Many Requests", status: 429, detail: "Slow down." };
     expect(await (await list(() => Promise.reject(new WorkflowError(slowDown)))).json()).toEqual(slowDown);
-    expect((await list(() => Promise.reject(new Error("no session store")))).status).toBe(500);
+    const failed = await list(() => Promise.reject(new Error("hunter2")));
+    expect([failed.status, await failed.text()]).toEqual([500, expect.not.stringContaining("hunter2")]);
   });
 });

@@ -10,6 +10,7 @@ import * as HttpApiBuilder from "effect/http-api/HttpApiBuilder";
 import { HttpApiSchemaError } from "effect/http-api/HttpApiError";
 import * as Layer from "effect/Layer";
 import * as SchemaIssue from "effect/SchemaIssue";
+import type { unhandled } from "effect/Types";
 import { checkFunction, checkOptions } from "../core/definition.ts";
 import { problem, quote, refusal, show } from "../core/errors.ts";
 import { type Access, type Authorize, callerOf, tokenCheck } from "./access.ts";
@@ -44,16 +45,17 @@ export function createApiHandler(options: ApiHandlerOptions): (request: Request)
   const { onError = logError } = options;
   const basePath = checkBasePath(options.basePath ?? "");
   const routes = HttpApiBuilder.layer(Api).pipe(
-    Layer.provide(endpoints(options, onError)),
+    Layer.provide(endpoints(options)),
     Layer.provide(gate(options)),
     Layer.provide(HttpServer.layerServices),
   );
-  const problems = HttpRouter.middleware<{ handles: unknown }>()(
-    (route) =>
+  // Endpoints fail only with defects, so the one error of the router's own is that it found no route.
+  const problems = HttpRouter.use((router) =>
+    router.addGlobalMiddleware<unhandled, never>((route) =>
       Effect.catchCause(route, (cause) =>
         Effect.map(Original, (request) => HttpServerResponse.fromWeb(responseTo(Cause.squash(cause), request))),
       ),
-    { global: true },
+    ),
   );
   const { handler } = HttpRouter.toWebHandler(Layer.merge(routes, problems), {
     disableLogger: true,

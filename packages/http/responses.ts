@@ -1,4 +1,4 @@
-import { type ProblemDetails, problem, WorkflowError } from "../core/errors.ts";
+import { isProblem, type ProblemDetails, problem, WorkflowError } from "../core/errors.ts";
 
 export type Handler = (request: Request) => Promise<Response>;
 
@@ -11,11 +11,13 @@ export function problemResponse(details: ProblemDetails, headers: Record<string,
   );
 }
 
-/** Only our own errors are written for callers to read. Any other may hold a secret, so it goes to `onError` alone. */
+/** A driver's or an unexpected error may name hosts or hold secrets, so its text goes to `onError` alone. */
 export function errorResponse(error: unknown, onError: (error: unknown) => void): Response {
-  if (error instanceof WorkflowError) return problemResponse(error.problem);
+  const storeKind = (["store-unavailable", "store-refused"] as const).find((kind) => isProblem(error, kind));
+  if (error instanceof WorkflowError && !storeKind) return problemResponse(error.problem);
   onError(error);
-  return problemResponse(problem("internal", "The request failed unexpectedly. The server's log has the cause."));
+  const what = storeKind ? "The store failed" : "The request failed unexpectedly";
+  return problemResponse(problem(storeKind ?? "internal", `${what}. The server's log has the cause.`));
 }
 
 export function logError(error: unknown): void {

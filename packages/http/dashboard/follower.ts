@@ -45,7 +45,10 @@ export class Follower {
     return entry;
   }
 
-  async #readOn({ runId, nonce, logLength, inboxLength }: RunRow, from: Position | undefined): Promise<WorkflowEvent[]> {
+  async #readOn(
+    { runId, nonce, logLength, inboxLength }: RunRow,
+    from: Position | undefined,
+  ): Promise<WorkflowEvent[]> {
     if (!from) return getHistory(this.#store, runId);
     if (from.log >= logLength && from.inbox >= inboxLength) return [];
     const decoder = await loadDecoder();

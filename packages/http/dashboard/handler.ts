@@ -1,8 +1,8 @@
-import { quote, refusal } from "../../core/errors.ts";
+import { quote, refusal, WorkflowError } from "../../core/errors.ts";
 import { tokenCheck } from "../access.ts";
 import type { EndpointOptions } from "../endpoints.ts";
 import { createApiHandler } from "../handler.ts";
-import { errorResponse, type Handler, logError } from "../responses.ts";
+import { errorResponse, type Handler, logError, problemResponse } from "../responses.ts";
 import { assetAt } from "./assets.ts";
 import { checkHost, checkOrigin } from "./origin.ts";
 import { Viewer } from "./viewer.ts";
@@ -43,7 +43,10 @@ export function createDashboardHandler({ token, ...options }: DashboardOptions):
   };
 
   return async (request) => {
-    const response = await route(request).catch((error: unknown) => errorResponse(error, logError));
+    // An operator is shown what is wrong with the store, where logging it at every poll would flood their terminal.
+    const response = await route(request).catch((error: unknown) =>
+      error instanceof WorkflowError ? problemResponse(error.problem) : errorResponse(error, logError),
+    );
     for (const [name, value] of Object.entries(HEADERS)) response.headers.set(name, value);
     return response;
   };

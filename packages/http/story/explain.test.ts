@@ -26,7 +26,10 @@ describe("the sentence on a run", () => {
     [
       'Waiting for the events "a", "b", "c" and 2 more, and times out in 2d.',
       "send",
-      (ctx) => Promise.all(["a", "b", "c", "d", "e"].map((name, index) => ctx.waitForEvent(name, { timeout: `${index + 2}d` }))),
+      (ctx) =>
+        Promise.all(
+          ["a", "b", "c", "d", "e"].map((name, index) => ctx.waitForEvent(name, { timeout: `${index + 2}d` })),
+        ),
     ],
     [
       'Waiting for approval to call "refund", with no deadline.',
