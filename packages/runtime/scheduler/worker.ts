@@ -3,7 +3,7 @@ import type { WorkflowDefinition } from "../../core/definition.ts";
 import { isProblem, messageOf, quote, refusal, WorkflowError } from "../../core/errors.ts";
 import type { Claimed } from "../../core/store/contract.ts";
 import type { Clock } from "../../core/time.ts";
-import { Claim } from "../claim.ts";
+import { Claim, ClaimLost } from "../claim.ts";
 import type { Mode } from "../driver.ts";
 import { Pass } from "../pass.ts";
 import { setBack } from "../setback.ts";
@@ -124,8 +124,8 @@ export class Worker {
           : Date.parse(outcome.wakeAt) - claim.now()
         : PUT_OFF_MS;
     } catch (thrown) {
-      // A run that was deleted under us needs nothing more.
-      if (!(claim.isLost && isProblem(thrown, "not-found"))) {
+      // A run that was taken over or deleted under us needs nothing more.
+      if (!(claim.isLost && (thrown instanceof ClaimLost || isProblem(thrown, "not-found")))) {
         const error =
           thrown instanceof WorkflowError
             ? thrown
