@@ -34,7 +34,8 @@ export function tally({ plans, runs, notes, postings }: Evidence): Pick<Report, 
       transactions: postings.length,
     },
     felt: {
-      takeovers: noted("takeover"),
+      // A run keeps its strikes while it is put off, so one takeover can be noted several times.
+      takeovers: new Set(notes.flatMap((note) => (note.type === "takeover" ? note.detail : []))).size,
       "stale commits fenced": noted("fenced"),
       "store calls failed": noted("unavailable"),
       "unrecorded bodies run again": attempts.length - new Set(attempts).size,

@@ -52,3 +52,4 @@ export { retryRun } from "../runtime/verbs/retry.ts";
 export { type StartOptions, startRun } from "../runtime/verbs/start.ts";
 export { waitForRun } from "../runtime/verbs/wait.ts";
 export { MemoryEventStore } from "../stores/memory/index.ts";
+export { LeaseManager, NucleusEventStore, RunIndex } from "../stores/nucleus/index.ts";

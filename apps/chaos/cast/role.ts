@@ -36,7 +36,7 @@ type Claim = Awaited<ReturnType<EventStore["claimDue"]>>["claimed"][number];
 
 function noteClaim({ row }: Claim): void {
   latestClaims.set(row.runId, { token: row.token ?? "", logLength: row.logLength });
-  if (row.strikes > 0) note({ type: "takeover" });
+  if (row.strikes > 0) note({ type: "takeover", detail: `${row.runId} ${row.logLength} ${row.strikes}` });
 }
 
 async function watch<Result>(call: Promise<Result>, see: (result: Result) => unknown): Promise<Result> {

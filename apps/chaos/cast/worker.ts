@@ -9,5 +9,5 @@ new Scheduler({
   concurrency: 64,
   intervalMs: 200,
   leaseMs: brief.leaseMs,
-  onError: (_runId, error) => noteError(error),
+  onError: (runId, error) => (runId.startsWith("poison") && /is blocked/.test(String(error))) || noteError(error),
 }).start();

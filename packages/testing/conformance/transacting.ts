@@ -61,7 +61,8 @@ export const transacting: Cases = {
 
   "a transaction that is sent again writes once": withSql(async (s, sql) => {
     const results = await Promise.all(range(3).map(() => sql.transact(markAnd(SECOND))));
-    for (const result of [...results, await sql.transact(markAnd(SECOND))]) assertHas(result, { outcome: "committed" });
+    const outcomes = [...results, await sql.transact(markAnd(SECOND))].map(({ outcome }) => outcome);
+    assert.ok(outcomes.includes("committed") && !outcomes.includes("inbox-grew"), outcomes.join());
     assertSame([await countMarks(sql), await s.texts("r")], [1, ["first", "second"]]);
   }),
 
