@@ -200,7 +200,10 @@ describe("what runs", () => {
     [{ amount: "500", on: "2030-01-01T00:00:00.000Z" }, 500n],
     [{ amount: 7, on: "2030-01-01" }, 700n],
   ])("has been through the schema's transforms once (input: %j)", async (input, amount) => {
-    const schema = z.object({ amount: z.number().transform((n) => BigInt(n * 100)), on: z.iso.date().transform((day) => new Date(day)) });
+    const schema = z.object({
+      amount: z.number().transform((n) => BigInt(n * 100)),
+      on: z.iso.date().transform((day) => new Date(day)),
+    });
     const rawInput = { amount: 5, on: "2030-01-01" };
     const { meta, decide, ran } = await asked(() => schema, rawInput);
     expect((await meta()).calls).toMatchObject([
@@ -284,11 +287,12 @@ describe("toolApproval", () => {
         ? ({ type: "user-approval", reason: "Over 50." } as const)
         : "approved";
 
-  it.each<[string, AgentOptions["toolApproval"]]>([
-    ["by tool", { refund: rule }],
-    ["as one function", ({ toolCall }) => rule(toolCall.input)],
-  ])("%s approves, denies and asks, and no edit gets past it", async (_, toolApproval) => {
-    const run = await parked([[refund("a", 5), refund("b", 90), refund("c", 900)]], { toolApproval });
+  it.each<[string, Partial<AgentOptions>]>([
+    ["by tool", { toolApproval: { refund: rule } }],
+    ["as one function", { toolApproval: ({ toolCall }) => rule(toolCall.input) }],
+    ["in a streamed turn", { toolApproval: { refund: rule }, onText: () => {} }],
+  ])("%s approves, denies and asks, and no edit gets past it", async (_, options) => {
+    const run = await parked([[refund("a", 5), refund("b", 90), refund("c", 900)]], options);
     expect((await run.meta()).calls).toMatchObject([{ toolCallId: "b", requestReason: "Over 50." }]);
     await run.decide([approve("c"), approve("b", { input: { amount: 501 } })]);
     expect((await run.meta()).calls[0]?.refused).toBe("toolApproval denies the edit: Too much.");
@@ -317,17 +321,24 @@ describe("toolApproval", () => {
   });
 });
 
-it.each([true, false])("answers a provider's own request for approval (approved: %s)", async (approved) => {
-  const { decide, meta, model } = await parked([
+it.each([
+  [true, undefined],
+  [false, undefined],
+  [true, () => {}],
+])("answers a provider's own request for approval (approved: %s, onText: %s)", async (approved, onText) => {
+  const { decide, meta, model } = await parked(
     [
-      call("a", "mcp.delete", { id: 1 }, { providerExecuted: true, dynamic: true }),
-      { type: "tool-approval-request", approvalId: "theirs", toolCallId: "a" },
+      [
+        call("a", "mcp.delete", { id: 1 }, { providerExecuted: true, dynamic: true }),
+        { type: "tool-approval-request", approvalId: "theirs", toolCallId: "a" },
+      ],
     ],
-  ]);
+    { onText },
+  );
   await decide([approve("a", { input: { id: 2 } })]);
   expect((await meta()).calls).toMatchObject([{ toolName: "mcp.delete", refused: expect.stringMatching(/provider/) }]);
   expect((await decide([{ toolCallId: "a", approved }])).status).toBe("completed");
-  expect(model.doGenerateCalls[1]?.prompt.at(-1)?.content).toMatchObject([
+  expect((onText ? model.doStreamCalls : model.doGenerateCalls)[1]?.prompt.at(-1)?.content).toMatchObject([
     { type: "tool-approval-response", approvalId: "theirs", approved },
     ...(approved ? [] : [{ output: { type: "execution-denied" } }]),
   ]);

@@ -22,7 +22,7 @@ export function strictPolicy(policy: Policy): Policy {
   if (policy === undefined) return undefined;
   if (typeof policy === "function") return async (asked) => checked(await policy(asked), asked.toolCall.toolName);
   const rules = Object.entries(policy).flatMap(([toolName, rule]) => {
-    if (rule === undefined) return [];
+    if (rule == null) return [];
     const strict: typeof rule = async (input, options) =>
       checked(typeof rule === "function" ? await rule(input, options) : rule, toolName);
     return [[toolName, strict] as const];
