@@ -130,6 +130,21 @@ importers:
         specifier: 4.6.7
         version: 4.6.7
 
+  apps/support-agent:
+    dependencies:
+      '@ai-sdk/openai':
+        specifier: 4.0.133
+        version: 4.0.133(zod@4.6.7)
+      ai:
+        specifier: 7.1.5
+        version: 7.1.5(zod@4.6.7)
+      dacapo:
+        specifier: workspace:*
+        version: link:../..
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
+
 packages:
 
   '@ai-sdk/gateway@4.0.167':
