@@ -23,6 +23,8 @@ import { Writer } from "./writer.ts";
 
 /** Takeovers in a row, with no event appended between them, after which a run is blocked. */
 export const STRIKES_MAX = 5;
+/** Takeovers in a row after which a run is tried with no neighbours. */
+export const STRIKES_ALONE = 2;
 
 export interface PassOptions {
   readonly definition: WorkflowDefinition;
@@ -115,7 +117,8 @@ export class Pass {
   async #execute(known: History | undefined): Promise<Exclude<Halt, { continued: History }>> {
     const { claim } = this;
     const { definition, warm } = this.#options;
-    if (claim.row.strikes >= STRIKES_MAX && claim.row.inboxOpen) throw crashesError(claim.runId);
+    const isCondemned = claim.row.strikes >= STRIKES_ALONE && !(await this.#beginTrial());
+    if (isCondemned && claim.row.inboxOpen) throw crashesError(claim.runId);
     let history = known;
     let run = history ? undefined : await this.#rewarm();
     for (;;) {
@@ -123,7 +126,7 @@ export class Pass {
         const loaded = history ? { ...history, chars: 0 } : await claim.ask(() => loadHistory(claim.store, claim.row));
         const force = loaded.inbox.findLast((event) => event.type === "cancel-requested" && event.data.force);
         if (force?.type === "cancel-requested") return { forced: force.data.reason };
-        if (claim.row.strikes >= STRIKES_MAX) throw crashesError(claim.runId);
+        if (isCondemned) throw crashesError(claim.runId);
         const machine = await replay(definition, loaded, this.#host, { effectsDone: claim.note.effectsDone });
         run = { machine, chars: loaded.chars + JSON.stringify(machine.start.data.input).length };
       }
@@ -136,6 +139,15 @@ export class Pass {
       if (!("continued" in halt)) return halt;
       [history, run] = [halt.continued, undefined];
     }
+  }
+
+  /** False once a suspect has had its trials. Strikes alone prove nothing: neighbours and outages cause them too. */
+  async #beginTrial(): Promise<boolean> {
+    const { claim } = this;
+    const { trials = 0 } = claim.note;
+    if (claim.row.strikes >= STRIKES_MAX && trials >= STRIKES_MAX - STRIKES_ALONE) return false;
+    await claim.commit({ patch: { note: claim.noteWith({ trials: trials + 1 }) } });
+    return true;
   }
 
   /** The machine that this scheduler parked, brought up to date, unless that takes a whole replay. */

@@ -108,8 +108,10 @@ export class Writer {
     const hasEffects = machine.effects.length > 0 || machine.refusals.length > 0;
     this.#hasChildren ||= hasEffects;
     const effectsDone = this.#hasChildren && !hasEffects ? end : note.effectsDone;
-    if (noteChanges || note.parked || note.blocked || effectsDone !== note.effectsDone) {
+    const trials = batch.count > 0 || noteChanges ? undefined : note.trials;
+    if (noteChanges || note.parked || note.blocked || effectsDone !== note.effectsDone || trials !== note.trials) {
       const text = claim.noteWith({
+        trials,
         effectsDone,
         parked: undefined,
         blocked: undefined,

@@ -31,6 +31,8 @@ export interface RunNote {
   readonly blocked?: Blockage | undefined;
   /** Passes in a row that ended blocked. */
   readonly tries?: number | undefined;
+  /** Passes that began with the run suspected of killing workers, since it last recorded anything. */
+  readonly trials?: number | undefined;
   readonly error?: ProblemDetails | undefined;
   readonly failedCompensations?: readonly FailedCompensation[] | undefined;
   /** The run has finished, and its parent may not know yet. */

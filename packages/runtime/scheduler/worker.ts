@@ -5,15 +5,13 @@ import type { Claimed } from "../../core/store/contract.ts";
 import type { Clock } from "../../core/time.ts";
 import { Claim, ClaimLost } from "../claim.ts";
 import type { Mode } from "../driver.ts";
-import { Pass } from "../pass.ts";
+import { Pass, STRIKES_ALONE } from "../pass.ts";
 import { setBack } from "../setback.ts";
 import { afterMs } from "../timers.ts";
 import type { RunOutcome } from "../types.ts";
 import { WarmRuns } from "../warm.ts";
 import type { Settings } from "./options.ts";
 
-/** Takeovers in a row after which a run is tried with no neighbours. */
-const STRIKES_ALONE = 2;
 const PUT_OFF_MS = 250;
 export const TICK = "(tick)";
 

@@ -47,7 +47,7 @@ async function unblock(store: EventStore, row: RunRow): Promise<boolean> {
     patch: {
       status: row.finishedAt === null ? "pending" : undefined,
       strikes: 0,
-      note: noteText({ ...noteOf(row), blocked: undefined, tries: undefined }),
+      note: noteText({ ...noteOf(row), blocked: undefined, tries: undefined, trials: undefined }),
     },
   };
   return isAppended(await patiently(() => store.append(append)));

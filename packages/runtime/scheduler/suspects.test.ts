@@ -1,0 +1,45 @@
+import { expect, it, vi } from "vitest";
+import { executeRun, getRun, MemoryEventStore, Scheduler, startRun, workflow } from "../../dacapo/index.ts";
+
+it("reports no error when a run is taken over before it can be put off", async () => {
+  const store = new MemoryEventStore();
+  const idle = workflow("idle", async () => null);
+  await startRun({ workflow: idle, runId: "r", store });
+  const rival = { runId: "r", workflow: "idle", token: "rival", owner: "rival", leaseMs: 600_000, steal: true };
+  const leases = { acquire: () => store.claim(rival).then(() => null) };
+  const onError = vi.fn();
+  await new Scheduler({ workflows: [idle], store, leases, onError }).tick();
+  expect([(await store.get("r"))?.token, onError.mock.calls]).toEqual(["rival", []]);
+});
+
+it("does not block a run whose claims expired before its code ever ran", async () => {
+  const store = new MemoryEventStore();
+  const innocent = workflow("innocent", (ctx) => ctx.step("work", () => 1).then(() => ctx.sleep("1d")));
+  await startRun({ workflow: innocent, runId: "r", store });
+  for (let n = 0; n < 9; n++) {
+    await store.claim({ runId: "r", workflow: "innocent", token: `t${n}`, owner: "doomed", leaseMs: 0 });
+  }
+  await new Scheduler({ workflows: [innocent], store }).tick();
+  expect(await store.get("r")).toMatchObject({
+    status: "sleeping",
+    strikes: 0,
+    note: expect.not.stringContaining("trials"),
+  });
+});
+
+it("blocks a run on which five executors in a row were lost", async () => {
+  const clock = { ms: 1000, now: () => clock.ms };
+  const store = new MemoryEventStore({ clock });
+  const hang = vi.fn(() => new Promise<never>(() => {}));
+  const deadly = workflow("deadly", (ctx) => ctx.step("hang", hang));
+  const execute = () => executeRun({ workflow: deadly, runId: "r", store, leaseMs: 600_000 });
+  const lost: Promise<unknown>[] = [];
+  for (let n = 1; n <= 5; n++) {
+    lost.push(execute());
+    await vi.waitFor(() => expect(hang).toHaveBeenCalledTimes(n), 30_000);
+    clock.ms += 600_000;
+  }
+  await expect(execute()).rejects.toThrow(/5 workers in a row/);
+  expect((await getRun(store, "r"))?.blocked?.reason).toBe("crashes");
+  await Promise.allSettled(lost);
+});
