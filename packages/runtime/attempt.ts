@@ -8,6 +8,7 @@ import { encodeValue } from "../core/values/codec.ts";
 import { type Encoded, encodeJson } from "../core/values/json.ts";
 import type { Memos } from "./memos.ts";
 import { runInStep, type StepScope } from "./scope.ts";
+import { type OpenSpan, startAttemptSpan } from "./telemetry/spans.ts";
 import { afterMs } from "./timers.ts";
 
 export type AttemptEnd = { readonly result: Encoded } | { readonly error: unknown; readonly isRetryable: boolean };
@@ -24,6 +25,7 @@ export class Attempt implements StepScope {
   onAbandon: ((reason: Error) => void) | undefined;
   readonly #memos: Memos;
   #onEnd: ((end: AttemptEnd) => void) | undefined;
+  #span: OpenSpan | undefined;
   #controller: AbortController | undefined;
   #abortReason: Error | undefined;
   #cancelTimeout: (() => void) | undefined;
@@ -46,7 +48,9 @@ export class Attempt implements StepScope {
     let end: AttemptEnd;
     let isRetryable = true;
     try {
-      const value: unknown = await runInStep(this, () => body(new Step(this)));
+      const call = () => runInStep(this, () => body(new Step(this)));
+      this.#span = startAttemptSpan(this.machine, this.operation);
+      const value: unknown = await (this.#span ? this.#span.within(call) : call());
       isRetryable = false;
       const subject = () => `result of step ${quote(name)}`;
       const { limits } = this.machine.host;
@@ -75,6 +79,7 @@ export class Attempt implements StepScope {
 
   /** Aborts it and drops whatever it goes on to do, so no retry is spent. */
   abandon(reason: Error): void {
+    if (this.#onEnd) this.#span?.end("abandoned");
     this.#onEnd = undefined;
     this.#cancelTimeout?.();
     this.abort(reason);
@@ -135,8 +140,11 @@ export class Attempt implements StepScope {
   #end(end: AttemptEnd): void {
     const onEnd = this.#onEnd;
     this.#onEnd = undefined;
+    if (!onEnd) return;
     this.#cancelTimeout?.();
-    onEnd?.(end);
+    if ("error" in end) this.#span?.end("failed", end);
+    else this.#span?.end("completed");
+    onEnd(end);
   }
 }
 

@@ -9,7 +9,7 @@ import { newRun } from "../core/row/start.ts";
 import type { AppendOutcome, EventStore } from "../core/store/contract.ts";
 import type { Encoded } from "../core/values/json.ts";
 import { requestRetry } from "./verbs/retry.ts";
-import { currentTraceparent } from "./telemetry.ts";
+import { traceparentOf } from "./telemetry/spans.ts";
 import type { Writer } from "./writer.ts";
 
 // A parent's writes to its children. The store is atomic for one run only, so each is safe to repeat.
@@ -66,7 +66,7 @@ async function startChildren(
     } catch (error) {
       return void refusals.set(child, error);
     }
-    const traceparent = currentTraceparent();
+    const traceparent = traceparentOf(machine);
     const { row } = await store.create(
       newRun(child.request.definition, { runId, nonce, input, parent, traceparent, now: claim.now() }),
     );

@@ -7,6 +7,7 @@ import type { Claimed, Commit, CommitResult, EventStore, RowPatch, RunRow } from
 import type { Clock } from "../core/time.ts";
 import { type Patience, patiently } from "./patience.ts";
 import { monotonicMs } from "./scope.ts";
+import { countCommit } from "./telemetry/metrics.ts";
 
 export const DEFAULT_LEASE_MS = 30_000;
 
@@ -119,6 +120,7 @@ export class Claim {
       }
       row.logLength = commit.position + commit.count;
       this.hasAppended ||= commit.count > 0;
+      countCommit(this.row.workflow);
       if (commit.release) this.close();
     }
     row.inboxLength = Math.max(this.row.inboxLength, result.inboxLength);

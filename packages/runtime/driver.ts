@@ -12,7 +12,7 @@ import { releaseAtFinish } from "./aftermath.ts";
 import { Attempt, abortError } from "./attempt.ts";
 import { doEffects } from "./children.ts";
 import { ClaimLost } from "./claim.ts";
-import { traceStep } from "./telemetry.ts";
+import { traceparentOf } from "./telemetry/spans.ts";
 import { afterMs } from "./timers.ts";
 import { runTransaction } from "./transaction.ts";
 import type { Writer } from "./writer.ts";
@@ -138,7 +138,7 @@ export class Driver {
     });
     machine.running.add(operation);
     this.#attempts.set(operation, attempt);
-    void attempt.run(traceStep(attempt, operation.request.body as NonNullable<Work["body"]>));
+    void attempt.run(operation.request.body as NonNullable<Work["body"]>);
   }
 
   async #idle(): Promise<void> {
@@ -165,9 +165,8 @@ export class Driver {
 
     const parked = parkedAs(machine);
     const patch = { status: claim.row.finishedAt === null ? parked.status : undefined, strikes: 0 };
-    if (await writer.commitIfCaughtUp({ patch, release: { dueAt: nextWake(machine) ?? null } }, { parked })) {
-      return { parked };
-    }
+    const release = { dueAt: nextWake(machine) ?? null };
+    if (await writer.commitIfCaughtUp({ patch, release }, { parked, trace: traceparentOf(machine) })) return { parked };
     // Under a stream of deliveries, parking may be refused for long. What was decided must not wait for it.
     if (++this.#refusedParks > 1) await writer.flush();
     return undefined;

@@ -4,6 +4,7 @@ import { loadDecoder } from "../core/log/decode.ts";
 import type { CursorEvent, FinalEvent, History } from "../core/log/events.ts";
 import type { Host } from "../core/machine/machine.ts";
 import { replay, replayMore } from "../core/machine/replay.ts";
+import { statusOf } from "../core/row/finish.ts";
 import type { Blockage } from "../core/row/note.ts";
 import type { NewRun } from "../core/store/contract.ts";
 import { toIso } from "../core/time.ts";
@@ -15,7 +16,7 @@ import { createHost } from "./host.ts";
 import { charsOf, loadFinal, loadHistory, unknownRun } from "./load.ts";
 import { outcomeOfRow, resultOf } from "./outcome.ts";
 import { patiently } from "./patience.ts";
-import { tracePass } from "./telemetry.ts";
+import { startPassSpan } from "./telemetry/spans.ts";
 import type { Logger, RunOutcome } from "./types.ts";
 import { announce } from "./verbs/wait.ts";
 import type { WarmRun, WarmRuns } from "./warm.ts";
@@ -31,7 +32,10 @@ export interface PassOptions {
   readonly logger: Logger;
   /** The run as this claim created it, which spares reading it back. */
   readonly created?: NewRun | undefined;
-  readonly warm?: WarmRuns;
+  readonly warm?: WarmRuns | undefined;
+  /** Someone awaits this pass, so it belongs to their trace. */
+  readonly hasCaller?: boolean;
+  readonly onClaim?: (() => unknown) | undefined;
 }
 
 /** All that is done for a run under one claim. If `run` rejects, the claim may still be held. */
@@ -77,6 +81,10 @@ export class Pass {
 
   async #run(): Promise<RunOutcome> {
     const { claim } = this;
+    if (this.#options.onClaim) {
+      await this.#options.onClaim();
+      await claim.reread();
+    }
     for (let known = this.#createdHistory(); ; known = undefined) {
       const isFinished = claim.row.finishedAt !== null && claim.note.reopened === undefined;
       const halt = isFinished ? await this.#findFinal() : await this.#execute(known);
@@ -131,10 +139,7 @@ export class Pass {
         run = { machine, chars: loaded.chars + JSON.stringify(machine.start.data.input).length };
       }
       const writer = new Writer(claim, run.machine, run.chars);
-      const driver = (this.#driver = new Driver(writer));
-      if (this.#mode !== "running") driver.setMode(this.#mode);
-      const halt = await tracePass(writer, () => driver.drive());
-      this.#driver = undefined;
+      const halt = await this.#drive(writer);
       if ("parked" in halt) warm?.keep(writer);
       if (!("continued" in halt)) return halt;
       [history, run] = [halt.continued, undefined];
@@ -150,7 +155,20 @@ export class Pass {
     return true;
   }
 
-  /** The machine that this scheduler parked, brought up to date, unless that takes a whole replay. */
+  #drive(writer: Writer): Promise<Halt> {
+    const driver = (this.#driver = new Driver(writer));
+    if (this.#mode !== "running") driver.setMode(this.#mode);
+    const span = startPassSpan(writer.machine, this.claim.note.trace, this.#options.hasCaller === true);
+    if (!span) return driver.drive();
+    const driving = span.within(() => driver.drive());
+    driving.then(
+      (halt) => span.end(...spanEndOf(halt)),
+      (error: unknown) => (error instanceof ClaimLost ? span.end("taken over") : span.end("stopped", { error })),
+    );
+    return driving;
+  }
+
+  /** The machine that this process parked, brought up to date, unless that takes a whole replay. */
   async #rewarm(): Promise<WarmRun | undefined> {
     const { claim } = this;
     const { row, runId } = claim;
@@ -158,7 +176,8 @@ export class Pass {
     if (!run) return undefined;
     const { machine } = run;
     const { start, journal, mailbox } = machine;
-    if (start.data.nonce !== row.nonce || start.seq !== row.logStart || machine.fault) return undefined;
+    const isSame = machine.definition === this.#options.definition && start.data.nonce === row.nonce;
+    if (!isSame || start.seq !== row.logStart || machine.fault) return undefined;
     machine.host = this.#host;
     machine.liveTurns = 0;
     if (journal.length === row.logLength) return run;
@@ -171,6 +190,13 @@ export class Pass {
     if (mailbox.cancel || !(await replayMore(machine, events, claim.note.effectsDone ?? 0))) return undefined;
     return { machine, chars: run.chars + charsOf(stored) };
   }
+}
+
+function spanEndOf(halt: Halt): [status: string, failure?: { error: unknown }] {
+  if ("parked" in halt) return [halt.parked.status];
+  if (!("final" in halt)) return ["continued" in halt ? "continued" : "forced" in halt ? "cancelled" : "handed over"];
+  const { final } = halt;
+  return final.type === "run-failed" ? ["failed", { error: final.data.problem.detail }] : [statusOf(final)];
 }
 
 const crashErrors = new WeakSet<object>();

@@ -2,7 +2,6 @@ import { WorkflowError } from "../core/errors.ts";
 import { type Blockage, noteText, type RunNote } from "../core/row/note.ts";
 import type { Claim, Write } from "./claim.ts";
 import { blockageOf } from "./pass.ts";
-import { countBlocked } from "./telemetry.ts";
 
 // Letting go of a run whose pass threw. If even that fails, the lease's end does it.
 
@@ -56,7 +55,6 @@ async function block(claim: Claim, blocked: Blockage): Promise<void> {
     strikes: isCrashes ? undefined : 0,
   };
   const dueAt = isCrashes ? null : claim.now() + Math.min(BLOCKED_RETRY_MS * 2 ** (tries - 1), BLOCKED_RETRY_MS_MAX);
-  if (row.status !== "blocked") countBlocked(row.workflow, blocked.reason);
   // What arrived may be retryRun, whose changes to the row must stand.
   const ifUnseen = isCrashes || row.finishedAt !== null ? undefined : patch;
   await release(claim, { patch, release: { dueAt } }, ifUnseen, row.inboxLength);

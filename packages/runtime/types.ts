@@ -52,6 +52,8 @@ export interface RunRecord {
   readonly parent: string | null;
   /** How many times the run has continued as new. */
   readonly generation: number;
+  /** How many times `retryRun` has reopened the run after a failure. */
+  readonly retries: number;
   readonly error: ProblemDetails | null;
   readonly blocked: Blockage | null;
   readonly failedCompensations: readonly FailedCompensation[];

@@ -1,9 +1,10 @@
+import { clearInterval, setInterval } from "node:timers";
 import type { Machine } from "../core/machine/machine.ts";
 import { monotonicMs } from "./scope.ts";
 
 const RUNS_MAX = 1000;
 const CHARS_MAX = 32 * 1024 * 1024;
-const AGE_MS_MAX = 30_000;
+const AGE_MS_MAX = 20_000;
 
 export interface WarmRun {
   readonly machine: Machine;
@@ -15,13 +16,15 @@ export interface WarmRun {
 export class WarmRuns {
   readonly #runs = new Map<string, WarmRun & { readonly parkedAt: number }>();
   #chars = 0;
+  #sweeps: NodeJS.Timeout | undefined;
 
   keep({ machine, chars }: WarmRun): void {
     this.take(machine.runId);
     if (chars > CHARS_MAX) return;
     this.#runs.set(machine.runId, { machine, chars, parkedAt: monotonicMs() });
     this.#chars += chars;
-    if (this.#runs.size > RUNS_MAX || this.#chars > CHARS_MAX) this.trim();
+    if (this.#runs.size > RUNS_MAX || this.#chars > CHARS_MAX) this.#trim();
+    this.#sweeps ??= setInterval(() => this.#trim(), AGE_MS_MAX / 4).unref();
   }
 
   take(runId: string): WarmRun | undefined {
@@ -32,16 +35,27 @@ export class WarmRuns {
     return run;
   }
 
-  trim(): void {
+  #trim(): void {
     const oldest = monotonicMs() - AGE_MS_MAX;
     for (const [runId, { parkedAt }] of this.#runs) {
       if (this.#runs.size <= RUNS_MAX && this.#chars <= CHARS_MAX && parkedAt > oldest) return;
       this.take(runId);
     }
+    this.clear();
   }
 
   clear(): void {
     this.#runs.clear();
     this.#chars = 0;
+    clearInterval(this.#sweeps);
+    this.#sweeps = undefined;
   }
+}
+
+const byStore = new WeakMap<object, WarmRuns>();
+
+export function warmRunsOf(store: object): WarmRuns {
+  let runs = byStore.get(store);
+  if (!runs) byStore.set(store, (runs = new WarmRuns()));
+  return runs;
 }

@@ -22,6 +22,7 @@ export function finishedRow(final: FinalEvent, keeping: Keeping, before: RunNote
   const note: RunNote = {
     generation: before.generation,
     parent: before.parent,
+    retries: before.retries,
     effectsDone: before.effectsDone === undefined ? undefined : final.seq,
     error: final.type === "run-failed" ? final.data.problem : undefined,
     failedCompensations,

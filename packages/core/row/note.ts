@@ -24,6 +24,10 @@ export type Parked =
 export interface RunNote {
   readonly generation?: number | undefined;
   readonly parent?: DataOf<"run-started">["parent"] | undefined;
+  /** How many times `retryRun` has reopened the run. */
+  readonly retries?: number | undefined;
+  /** The W3C `traceparent` of the pass that last parked the run. */
+  readonly trace?: string | undefined;
   /** How the last pass left the run. */
   readonly parked?: Parked | undefined;
   /** Writes to children that events before this `seq` call for are done. */

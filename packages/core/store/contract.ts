@@ -300,6 +300,8 @@ export interface EventStore extends StoreReader {
   create(run: NewRun): Promise<CreateResult>;
   claim(request: ClaimRequest): Promise<ClaimResult>;
   claimDue(request: ClaimDueRequest): Promise<ClaimDueResult>;
+  /** How many runs of these workflows have `dueAt <= now`. For metrics. */
+  countDue?(workflows: readonly string[]): Promise<number>;
   /** Moves the lease's end to now + `leaseMs`, even if it has passed. False if the token no longer holds the run. */
   renew(runId: string, token: string, leaseMs: number): Promise<boolean>;
   commit(commit: Commit): Promise<CommitResult>;

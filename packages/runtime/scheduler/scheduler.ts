@@ -1,3 +1,4 @@
+import { AsyncLocalStorage } from "node:async_hooks";
 import * as Effect from "effect/Effect";
 import * as Fiber from "effect/Fiber";
 import { checkOptions } from "../../core/definition.ts";
@@ -5,6 +6,7 @@ import { refusal } from "../../core/errors.ts";
 import type { StoreNotice } from "../../core/store/contract.ts";
 import { type Duration, type Instant, parseDuration, parseInstant } from "../../core/time.ts";
 import { breathe, monotonicMs } from "../scope.ts";
+import { observeBacklog } from "../telemetry/metrics.ts";
 import { afterMs } from "../timers.ts";
 import { Alarm } from "./alarm.ts";
 import { Intake } from "./intake.ts";
@@ -30,6 +32,7 @@ export class Scheduler {
   readonly #onPassEnd = new Set<() => void>();
   #loop: Fiber.Fiber<never> | undefined;
   #stopping: Promise<void> | undefined;
+  #stopObserving: (() => void) | undefined;
   #wantsStart = false;
   #isCapped = false;
   /** Looks since anything last moved. They slow the next one down, so that a run we cannot advance is no busy loop. */
@@ -50,7 +53,9 @@ export class Scheduler {
       Effect.sync(() => this.#subscribe(store)),
       (unsubscribe) => Effect.sync(() => unsubscribe?.()),
     );
-    const look = Effect.promise(() => this.#look());
+    // A notice comes in its sender's async context, which the passes that it wakes must not inherit.
+    const inOurContext = AsyncLocalStorage.snapshot();
+    const look = Effect.promise(() => inOurContext(() => this.#look()));
     const loop = Effect.forever(Effect.andThen(look, this.#alarm.rung), { disableYield: true });
     this.#loop = Effect.runFork(Effect.scoped(Effect.andThen(subscription, loop)));
     return this;
@@ -70,7 +75,6 @@ export class Scheduler {
     // Passes in a row that recorded nothing. A run with two of them is not a reason to go on.
     const fruitless = new Map<string, number>();
     let ends = 0;
-    this.#worker.warm.trim();
     try {
       while (!this.#stopping) {
         const endsBefore = ends;
@@ -119,6 +123,8 @@ export class Scheduler {
     if (loop) await Effect.runPromise(Fiber.interrupt(loop));
     await this.#intake.settled();
     await this.#worker.drained();
+    this.#stopObserving?.();
+    this.#stopObserving = undefined;
     this.#worker.warm.clear();
     this.#worker.setMode("running");
     this.#stopping = undefined;
@@ -140,9 +146,9 @@ export class Scheduler {
   }
 
   async #look(): Promise<void> {
-    const { clock, intervalMs } = this.#settings;
+    const { clock, intervalMs, store, workflows } = this.#settings;
     this.#alarm.ringIn(intervalMs);
-    this.#worker.warm.trim();
+    this.#stopObserving ??= observeBacklog(store, [...workflows.keys()]);
     try {
       await breathe();
       const { isCapped, nextDueInMs } = await this.#intake.fill(clock);

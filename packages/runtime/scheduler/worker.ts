@@ -7,6 +7,7 @@ import { Claim, ClaimLost } from "../claim.ts";
 import type { Mode } from "../driver.ts";
 import { Pass, STRIKES_ALONE } from "../pass.ts";
 import { setBack } from "../setback.ts";
+import { recordWake } from "../telemetry/metrics.ts";
 import { afterMs } from "../timers.ts";
 import type { RunOutcome } from "../types.ts";
 import { WarmRuns } from "../warm.ts";
@@ -74,6 +75,7 @@ export class Worker {
     const isSuspect = ({ row }: Claimed) => row.strikes >= STRIKES_ALONE;
     return [...claims.filter((claimed) => !isSuspect(claimed)), ...claims.filter(isSuspect)].map((claimed) => {
       const { store, leaseMs, logger, workflows } = this.#settings;
+      recordWake(claimed);
       const patience = () => this.#mode !== "leaving";
       const claim = new Claim(claimed, { store, leaseMs, clock, patience, askedAt });
       const definition = workflows.get(claimed.row.workflow) as WorkflowDefinition;

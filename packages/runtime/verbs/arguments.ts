@@ -7,7 +7,7 @@ import type { EventStore, NewRun } from "../../core/store/contract.ts";
 import { type Clock, parseDuration } from "../../core/time.ts";
 import { encodeValue } from "../../core/values/codec.ts";
 import { DEFAULT_LEASE_MS } from "../claim.ts";
-import { currentTraceparent } from "../telemetry.ts";
+import { traceparentOf } from "../telemetry/spans.ts";
 import { checkStore } from "./store.ts";
 
 export function checkClock(clock: Clock | undefined): Clock | undefined {
@@ -33,7 +33,7 @@ export async function prepareRun(
   { runId, store, input, key }: StartArguments,
   clock: Clock | undefined,
 ): Promise<NewRun> {
-  const traceparent = currentTraceparent();
+  const traceparent = traceparentOf();
   const subject = () => `input of ${quote(definition.name)}`;
   return newRun(definition, {
     runId,

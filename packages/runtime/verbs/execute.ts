@@ -12,6 +12,7 @@ import { patiently } from "../patience.ts";
 import { monotonicMs } from "../scope.ts";
 import { putBack } from "../setback.ts";
 import type { Logger, RunOutcome } from "../types.ts";
+import { warmRunsOf } from "../warm.ts";
 import { checkClock, checkLease, checkStart, prepareRun } from "./arguments.ts";
 
 export interface ExecuteOptions<Input = unknown, Output = unknown> {
@@ -27,17 +28,37 @@ export interface ExecuteOptions<Input = unknown, Output = unknown> {
   /** How long after this process dies others may take the run over. Default 30,000. */
   readonly leaseMs?: number;
   readonly clock?: Clock;
+  /** Where `ctx.log` writes. Default: `console`. */
   readonly logger?: Logger;
+  /** Keeps the parked run in memory for a while, so that the next such call replays only what is new. */
+  readonly warm?: boolean;
+  /**
+   * Awaited once this call holds the run, before the log is read. An event that is delivered here is handled by this
+   * call and no other executor. If it throws, the run is given back and the error is thrown.
+   */
+  readonly onClaim?: (claim: { readonly created: boolean }) => unknown;
 }
 
-const OPTIONS = ["workflow", "runId", "store", "input", "key", "create", "leaseMs", "clock", "logger"];
+const OPTIONS = [
+  "workflow",
+  "runId",
+  "store",
+  "input",
+  "key",
+  "create",
+  "leaseMs",
+  "clock",
+  "logger",
+  "warm",
+  "onClaim",
+];
 
 /** Starts or resumes a run in this process, and takes it as far as it can go: until it waits, or ends. */
 export async function executeRun<Input, Output>(options: ExecuteOptions<Input, Output>): Promise<RunOutcome<Output>> {
   checkOptions(options, OPTIONS, "executeRun");
   const definition = checkWorkflow(options.workflow);
   checkStart(options);
-  const { runId, store, logger = console } = options;
+  const { runId, store, logger = console, onClaim } = options;
   const leaseMs = checkLease(options.leaseMs);
   const clock = checkClock(options.clock) ?? store.clock;
 
@@ -66,7 +87,14 @@ export async function executeRun<Input, Output>(options: ExecuteOptions<Input, O
 
   const patience = (failingForMs: number) => failingForMs < leaseMs;
   const claim = new Claim(answer, { store, leaseMs, clock, patience, askedAt });
-  const pass = new Pass(claim, { definition, logger, created: answer.created ? create : undefined });
+  const pass = new Pass(claim, {
+    definition,
+    logger,
+    created: answer.created ? create : undefined,
+    warm: options.warm ? warmRunsOf(store) : undefined,
+    hasCaller: true,
+    onClaim: onClaim && (() => onClaim({ created: row.nonce === create?.nonce })),
+  });
   try {
     return (await pass.run()) as RunOutcome<Output>;
   } catch (error) {

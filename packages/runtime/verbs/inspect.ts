@@ -41,6 +41,7 @@ export function recordOf(row: RunRow): RunRecord {
     owner: row.owner,
     parent: note.parent?.runId ?? null,
     generation: note.generation ?? 0,
+    retries: note.retries ?? 0,
     error: note.error ?? null,
     blocked: note.blocked ?? null,
     failedCompensations: note.failedCompensations ?? [],

@@ -67,7 +67,7 @@ export async function requestRetry(store: EventStore, row: RunRow, step: string 
     ? { strikes: 0, note: noteText({ ...note, reopened: final.seq }) }
     : {
         strikes: 0,
-        note: noteText({ generation, parent, effectsDone }),
+        note: noteText({ generation, parent, effectsDone, retries: (note.retries ?? 0) + 1 }),
         status: "pending",
         inboxOpen: true,
         finishedAt: null,

@@ -71,6 +71,10 @@ export class MemoryEventStore implements EventStore {
     return this.#table.claimDue(request, this.#now());
   }
 
+  async countDue(workflows: readonly string[]): Promise<number> {
+    return this.#table.countDue(workflows, this.#now());
+  }
+
   async renew(runId: string, token: string, leaseMs: number): Promise<boolean> {
     return this.#table.renew(runId, token, leaseMs, this.#now());
   }

@@ -155,6 +155,12 @@ export class RunTable {
     return counts;
   }
 
+  countDue(workflows: readonly string[], now: number): number {
+    let due = 0;
+    for (const { row } of this.#runs.values()) if (workflows.includes(row.workflow) && rules.isDue(row, now)) due++;
+    return due;
+  }
+
   #take(run: StoredRun, lease: LeaseRequest, now: number): Claimed {
     const dueSince = run.row.dueAt;
     this.#update(run, rules.claimedRow(run.row, lease, now));
