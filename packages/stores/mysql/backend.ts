@@ -13,6 +13,7 @@ import { applyWrites, claimDue } from "./group-commit.ts";
 import { mysqlReader } from "./reader.ts";
 import { checkSchema, migrate } from "./schema.ts";
 import { type Send, Session, type SessionSettings } from "./session.ts";
+import { selectDueCount } from "./statements.ts";
 import { mysqlThroughTx, type TxContext } from "./through-tx.ts";
 import { mysqlTransaction, USER_SET_UP } from "./transaction.ts";
 
@@ -95,6 +96,10 @@ export function mysqlBackend(settings: MysqlSettings, { givenNow, closing }: Bac
       where,
     }),
     claimDue: (request) => withSession((session) => claimDue(session, request, givenNow)),
+    async countDue(workflows) {
+      const [[row] = []] = await scans.use(() => txContext.send([selectDueCount(workflows, givenNow())]));
+      return Number(row?.runs);
+    },
     begin: () => migrated().then(() => mysqlTransaction(transactionPool, txContext)),
     async close() {
       pool.close();

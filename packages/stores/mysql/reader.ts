@@ -10,10 +10,9 @@ export function mysqlListing(select: (text: string) => ReturnType<ListDialect["s
   return {
     runs: (index) => `dacapo_runs r force index (${index === "id" ? "primary" : `by_${index}`})`,
     waits: "dacapo_waits w",
-    join: "straight_join",
+    joinRun: "straight_join dacapo_runs r force index (primary) on r.run_id = c.run_id",
     isWorkflow: (workflow) => `r.workflow_hash = ${literal(hashOf(workflow))}`,
     isWait: (name) => `w.name_hash = ${literal(hashOf(name))}`,
-    isFinished: "r.is_finished = 1",
     isBefore: (table, createdAt, runId) =>
       `${table}.created_at <= ${createdAt} and (${table}.created_at < ${createdAt} or ${table}.run_id < ${runId})`,
     select: (build) => select(build(literal)),

@@ -33,7 +33,6 @@ const MIGRATIONS: readonly (readonly string[])[] = [
       created_at bigint not null,
       updated_at bigint not null,
       finished_at bigint,
-      is_finished tinyint as (finished_at is not null) stored,
       wait_names longblob not null,
       waits longblob not null,
       note longblob not null,
@@ -41,7 +40,7 @@ const MIGRATIONS: readonly (readonly string[])[] = [
       index by_due (workflow_hash, due_at),
       index by_status (status, created_at, run_id),
       index by_workflow (workflow_hash, status, created_at, run_id),
-      index by_finished (is_finished, created_at, run_id)
+      index by_finished (finished_at)
     ) ${INNODB}`,
     `create table if not exists dacapo_keys (
       run_key varbinary(1536) primary key,

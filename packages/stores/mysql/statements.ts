@@ -6,7 +6,9 @@ import { bytesLiteral, hashOf, literal, tuple } from "./literals.ts";
 const PART_BYTES = 512 * 1024;
 
 /** Not `unix_timestamp(now())`, which is wrong for an hour a year in a zone with summer time. */
-export const NOW = "select timestampdiff(microsecond, '1970-01-01', utc_timestamp(3)) div 1000 as now";
+const NOW_MS = "timestampdiff(microsecond, '1970-01-01', utc_timestamp(3)) div 1000";
+
+export const NOW = `select ${NOW_MS} as now`;
 
 export const RUNS = "dacapo_runs force index (primary)";
 
@@ -17,6 +19,10 @@ export const selectHolders = (keys: readonly string[]): string =>
 
 export const selectEntry = (runId: string, id: string): string =>
   `select 1 as taken from dacapo_inbox force index (by_entry) where run_id = ${literal(runId)} and entry_id = ${literal(id)}`;
+
+export const selectDueCount = (workflows: readonly string[], givenNow: number | null): string =>
+  `select count(*) as runs from dacapo_runs force index (by_due)
+    where workflow_hash in ${tuple(workflows.map(hashOf))} and due_at <= ${givenNow ?? NOW_MS}`;
 
 export function selectSequences({ runId, logFrom, inboxFrom, inboxTo }: ReadRequest): string[] {
   const ofRun = `force index (primary) where run_id = ${literal(runId)}`;

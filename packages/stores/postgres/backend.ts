@@ -87,6 +87,13 @@ export function postgresBackend(settings: PostgresSettings, { givenNow, closing 
     return nextDueInMs === null ? { claimed: inOrder } : { claimed: inOrder, nextDueInMs };
   }
 
+  async function countDue(workflows: readonly string[]): Promise<number> {
+    const text = `select count(*) as runs from ${schema.quoted}.dacapo_runs where workflow = any ($1::text[])
+      and due_at <= coalesce($2::bigint, (date_part('epoch', now()) * 1000)::bigint)`;
+    const { rows } = await scans.use(() => withSession((session) => session.query(text, [workflows, givenNow()])));
+    return Number(rows[0]?.runs);
+  }
+
   async function connectToListen(): Promise<Session | undefined> {
     const session = await Session.open({ ...settings, url: listenUrl ?? settings.url });
     if (listenUrl !== undefined || !session.isPooled) return session;
@@ -110,6 +117,7 @@ export function postgresBackend(settings: PostgresSettings, { givenNow, closing 
       where,
     }),
     claimDue,
+    countDue,
     begin: () => migrated().then(() => postgresTransaction(transactionPool, txContext)),
     announce: (notice) => notices?.announce(notice),
     watch: (hear) => notices?.watch(hear) ?? (() => {}),

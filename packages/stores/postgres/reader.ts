@@ -19,10 +19,10 @@ export function postgresListing(schema: string, select: ListDialect["select"]): 
   return {
     runs: () => `${schema}.dacapo_runs r`,
     waits: `${schema}.dacapo_waits w`,
-    join: "join",
+    // The offset keeps the planner from choosing another order, or another index.
+    joinRun: `cross join lateral (select * from ${schema}.dacapo_runs where run_id = c.run_id offset 0) r`,
     isWorkflow: (workflow, bind) => `hashtextextended(r.workflow, 0) = hashtextextended(${bind(workflow)}::text, 0)`,
     isWait: (name, bind) => `w.name_hash = hashtextextended(${bind(name)}::text, 0)`,
-    isFinished: "r.finished_at is not null",
     isBefore: (table, createdAt, runId) => `(${table}.created_at, ${table}.run_id) < (${createdAt}, ${runId})`,
     select,
   };

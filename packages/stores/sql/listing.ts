@@ -10,91 +10,127 @@ export type Bind = (value: string | number) => string;
 export interface ListDialect {
   /** The table of runs, as `r`, read through this index where the database can be told. */
   runs(index: RunIndex): string;
+  /** Follows a table `c`, and looks up the run of each of its rows, as `r`. */
+  readonly joinRun: string;
   /** The table of waits, as `w`. */
   readonly waits: string;
-  /** A join that reads its left side first. */
-  readonly join: string;
-  /** Conditions that lead into the indexes of a workflow's runs, of the waits on a name, and of finished runs. */
+  /** Conditions that lead into the index of a workflow's runs, and that of the waits on a name. */
   isWorkflow(workflow: string, bind: Bind): string;
   isWait(name: string, bind: Bind): string;
-  readonly isFinished: string;
   /** A condition that `(created_at, run_id)` of this table comes before the pair, in a form that an index serves. */
   isBefore(table: string, createdAt: string, runId: string): string;
   select(build: (bind: Bind) => string): Promise<readonly SqlRow[]>;
 }
 
-/** Up to this many runs with a prefix are fetched and sorted. More are found by walking back from the newest run. */
-const SORTED_MAX = 1000;
+/** Index ranges that between them hold every match. Each selects `(created_at, run_id)` of its first `cap` runs. */
+interface Source {
+  /** Whether each range is in the page's order, so that it can be left as soon as the page is full. */
+  readonly isOrdered: boolean;
+  readonly ranges: (cap: number, bind: Bind) => string[];
+}
 
-/** One page, read from indexes that are in the page's order, so that its cost does not grow with the table. */
+const NO_CAP = Number.MAX_SAFE_INTEGER;
+const FIRST_CAP = 200;
+const CAP_GROWTH = 6;
+
+/**
+ * One page. Each filter has an index, and no statistic tells which of several reaches the page soonest. So they are
+ * tried side by side with a growing cap, and a page costs a small multiple of what the best one would alone.
+ */
 export async function listRuns(dialect: ListDialect, query: ListQuery): Promise<RunRow[]> {
   if (query.statuses?.length === 0) return [];
-  const prefixIsRare = query.key === undefined && !!query.prefix && (await isRare(dialect, query.prefix));
+  const sources = sourcesOf(dialect, query);
+  const page = (source: Source, cap: number) => readPage(dialect, query, source, cap);
+  if (sources.length === 1 && sources[0]?.isOrdered) return page(sources[0], query.limit);
+
+  for (let cap = Math.max(FIRST_CAP, 2 * query.limit); ; cap *= CAP_GROWTH) {
+    const sizes = await measure(dialect, sources, cap);
+    const smallest = sources[sizes.indexOf(Math.min(...sizes))];
+    if (smallest && Math.min(...sizes) < cap) return page(smallest, NO_CAP);
+    for (const source of sources.filter(({ isOrdered }) => isOrdered)) {
+      const rows = await page(source, cap);
+      if (rows.length === query.limit) return rows;
+    }
+  }
+}
+
+const union = (ranges: readonly string[], operator: string) =>
+  ranges.map((range, n) => `select * from (${range}) s${n}`).join(` ${operator} `);
+
+async function measure(dialect: ListDialect, sources: readonly Source[], cap: number): Promise<number[]> {
+  const [row] = await dialect.select((bind) => {
+    const size = (source: Source, n: number) =>
+      `(select count(*) from (${union(source.ranges(cap, bind), "union all")} limit ${bind(cap)}) c) as size${n}`;
+    return `select ${sources.map(size).join(", ")}`;
+  });
+  return sources.map((_, n) => Number(row?.[`size${n}`]));
+}
+
+async function readPage(dialect: ListDialect, query: ListQuery, source: Source, cap: number): Promise<RunRow[]> {
   const rows = await dialect.select((bind) => {
-    const sources = sourcesOf(dialect, query, prefixIsRare, bind);
-    const union = sources.map((source, n) => `select * from (${source}) s${n}`).join(" union ");
-    return `select r.* from (${union} order by created_at desc, run_id desc limit ${bind(query.limit)}) page
-      ${dialect.join} ${dialect.runs("id")} on r.run_id = page.run_id
-      order by page.created_at desc, page.run_id desc`;
+    const candidates = `${union(source.ranges(cap, bind), source.isOrdered ? "union all" : "union")}
+      order by created_at desc, run_id desc limit ${bind(cap)}`;
+    const newestFirst = "order by c.created_at desc, c.run_id desc";
+    const matches = `select c.created_at, c.run_id from (${candidates}) c ${dialect.joinRun}
+      where ${conditionsOf(dialect, query, bind).join(" and ")} ${newestFirst} limit ${bind(query.limit)}`;
+    return `select r.* from (${matches}) c ${dialect.joinRun} ${newestFirst}`;
   });
   return rows.map(toRunRow);
 }
 
-async function isRare(dialect: ListDialect, prefix: string): Promise<boolean> {
-  const [row] = await dialect.select((bind) => {
-    const count = (index: RunIndex, column: string) =>
-      `(select count(*) from (select 1 as one from ${dialect.runs(index)} where ${startsWith(column, prefix, bind)}
-        order by ${column} limit ${SORTED_MAX}) matches)`;
-    return `select ${count("id", "r.run_id")} as ids, ${count("key", "r.run_key")} as run_keys`;
+function sourcesOf(dialect: ListDialect, query: ListQuery): Source[] {
+  const { workflow, statuses, waitingFor, key, prefix, finishedBefore, after } = query;
+  const ordered = (from: string, table: string, conditions: (bind: Bind) => string[]): Source => ({
+    isOrdered: true,
+    ranges: (cap, bind) =>
+      conditions(bind).map(
+        (condition) => `select ${table}.created_at, ${table}.run_id from ${from} where ${condition}
+          ${after ? `and ${dialect.isBefore(table, bind(after.createdAt), bind(after.runId))}` : ""}
+          order by ${table}.created_at desc, ${table}.run_id desc limit ${bind(cap)}`,
+      ),
   });
-  return Number(row?.ids) < SORTED_MAX && Number(row?.run_keys) < SORTED_MAX;
-}
+  const unordered = (...ranges: [index: RunIndex, column: string, (column: string, bind: Bind) => string][]) => ({
+    isOrdered: false,
+    ranges: (cap: number, bind: Bind) =>
+      ranges.map(
+        ([index, column, condition]) => `select r.created_at, r.run_id from ${dialect.runs(index)}
+          where ${condition(column, bind)} order by ${column} limit ${bind(cap)}`,
+      ),
+  });
 
-/** Queries for `(created_at, run_id)` whose union holds the page. */
-function sourcesOf(dialect: ListDialect, query: ListQuery, prefixIsRare: boolean, bind: Bind): string[] {
-  const { workflow, statuses, waitingFor, key, prefix = "", finishedBefore, after, limit } = query;
-  const where = (table: string, filters: ListQuery, first: string) =>
-    [
-      first,
-      ...conditionsOf(dialect, filters, bind),
-      ...(after ? [dialect.isBefore(table, bind(after.createdAt), bind(after.runId))] : []),
-    ].join(" and ");
-  const newest = (from: string, first: string, filters = query, table = "r") =>
-    `select ${table}.created_at, ${table}.run_id from ${from} where ${where(table, filters, first)}
-      order by ${table}.created_at desc, ${table}.run_id desc limit ${bind(limit)}`;
-
-  if (key !== undefined) return [newest(dialect.runs("key"), `r.run_key = ${bind(key)}`)];
-  if (prefixIsRare) {
-    // The limit keeps the planner from moving the other conditions in, and choosing an index by them.
-    const matches = (index: RunIndex, column: string) =>
-      `(select r.run_id, r.run_key, r.workflow, r.status, r.created_at, r.finished_at from ${dialect.runs(index)}
-        where ${startsWith(column, prefix, bind)} order by ${column} limit ${Number.MAX_SAFE_INTEGER}) r`;
-    return [newest(matches("id", "r.run_id"), "1 = 1"), newest(matches("key", "r.run_key"), "1 = 1")];
+  const sources: Source[] = [];
+  if (key !== undefined) sources.push(ordered(dialect.runs("key"), "r", (bind) => [`r.run_key = ${bind(key)}`]));
+  if (waitingFor !== undefined) sources.push(ordered(dialect.waits, "w", (bind) => [dialect.isWait(waitingFor, bind)]));
+  if (sources.length === 0 || workflow !== undefined || statuses !== undefined) {
+    const byStatus = (bind: Bind) => {
+      const ofWorkflow = workflow === undefined ? "" : ` and ${dialect.isWorkflow(workflow, bind)}`;
+      return [...new Set(statuses ?? RUN_STATUSES)].map((status) => `r.status = ${bind(status)}${ofWorkflow}`);
+    };
+    sources.push(ordered(dialect.runs(workflow === undefined ? "status" : "workflow"), "r", byStatus));
   }
-  if (waitingFor !== undefined) {
-    const from = `${dialect.waits} ${dialect.join} ${dialect.runs("id")} on r.run_id = w.run_id`;
-    return [newest(from, dialect.isWait(waitingFor, bind), { ...query, waitingFor: undefined }, "w")];
+  if (prefix) {
+    const hasPrefix = (column: string, bind: Bind) => startsWith(column, prefix, bind);
+    sources.push(unordered(["id", "r.run_id", hasPrefix], ["key", "r.run_key", hasPrefix]));
   }
-  if (finishedBefore !== undefined && statuses === undefined) {
-    return [newest(dialect.runs("finished"), dialect.isFinished)];
+  if (finishedBefore !== undefined) {
+    sources.push(unordered(["finished", "r.finished_at", (column, bind) => `${column} < ${bind(finishedBefore)}`]));
   }
-  const from = dialect.runs(workflow === undefined ? "status" : "workflow");
-  const ofWorkflow = workflow === undefined ? "" : ` and ${dialect.isWorkflow(workflow, bind)}`;
-  return [...new Set(statuses ?? RUN_STATUSES)].map((status) =>
-    newest(from, `r.status = ${bind(status)}${ofWorkflow}`, { ...query, statuses: undefined }),
-  );
+  return sources;
 }
 
 function conditionsOf(dialect: ListDialect, query: ListQuery, bind: Bind): string[] {
-  const { workflow, statuses, waitingFor, prefix, finishedBefore } = query;
-  const conditions: string[] = [];
+  const { workflow, statuses, waitingFor, key, prefix, finishedBefore, after } = query;
+  const conditions = ["1 = 1"];
   if (workflow !== undefined) conditions.push(`r.workflow = ${bind(workflow)}`);
   if (statuses !== undefined) conditions.push(`r.status in (${statuses.map((status) => bind(status)).join(", ")})`);
+  if (key !== undefined) conditions.push(`r.run_key = ${bind(key)}`);
   if (finishedBefore !== undefined) conditions.push(`r.finished_at < ${bind(finishedBefore)}`);
   if (prefix) conditions.push(`(${startsWith("r.run_id", prefix, bind)} or ${startsWith("r.run_key", prefix, bind)})`);
+  if (after) conditions.push(dialect.isBefore("c", bind(after.createdAt), bind(after.runId)));
   if (waitingFor !== undefined) {
-    conditions.push(`exists (select 1 from ${dialect.waits} where ${dialect.isWait(waitingFor, bind)}
-      and w.created_at = r.created_at and w.run_id = r.run_id)`);
+    // A planner may turn `exists` into a join, and begin with every wait on the name.
+    conditions.push(`1 = (select 1 from ${dialect.waits} where ${dialect.isWait(waitingFor, bind)}
+      and w.created_at = c.created_at and w.run_id = c.run_id)`);
   }
   return conditions;
 }

@@ -36,6 +36,7 @@ export interface Backend {
   readonly throughTx: Omit<SqlFeatures, "transact">;
   write<W extends Write>(write: W): Promise<AnswerTo<W>>;
   claimDue(request: ClaimDueRequest): Promise<ClaimDueResult>;
+  countDue(workflows: readonly string[]): Promise<number>;
   begin(): Promise<OpenTransaction>;
   /** Tells other processes. */
   announce?(notice: StoreNotice): void;
@@ -79,7 +80,7 @@ export class SqlEventStore implements EventStore {
       read: (request, tx) => this.#call(() => throughTx.read(request, tx)),
       transact: async (work) => {
         if (this.#closed) throw closedError();
-        return withoutRepeated(await runTransaction(await this.#backend.begin(), work));
+        return runTransaction(await this.#backend.begin(), work);
       },
     };
   }
@@ -116,6 +117,10 @@ export class SqlEventStore implements EventStore {
 
   claimDue(request: ClaimDueRequest): Promise<ClaimDueResult> {
     return this.#call(() => this.#backend.claimDue({ ...request, workflows: [...new Set(request.workflows)] }));
+  }
+
+  countDue(workflows: readonly string[]): Promise<number> {
+    return this.#call(async () => (workflows.length === 0 ? 0 : this.#backend.countDue([...new Set(workflows)])));
   }
 
   renew(runId: string, token: string, leaseMs: number): Promise<boolean> {

@@ -1,5 +1,5 @@
 import { quote, refusal, show } from "../../core/errors.ts";
-import type { Commit, SqlClient, SqlTransaction } from "../../core/store/contract.ts";
+import type { Commit, CommitResult, SqlClient, SqlTransaction } from "../../core/store/contract.ts";
 import type { SqlRow } from "./columns.ts";
 import type { CommitAnswer } from "./writes.ts";
 
@@ -37,7 +37,7 @@ const endedError = () => refusal("bad-request", "This transaction has ended. Awa
 export async function runTransaction(
   open: OpenTransaction,
   work: (tx: SqlTransaction) => Promise<Commit>,
-): Promise<CommitAnswer> {
+): Promise<CommitResult> {
   let ended = false;
   let released = false;
   // Statements run in the order of their calls, and those that the body did not await still precede the end.
@@ -65,7 +65,9 @@ export async function runTransaction(
     });
     await last;
     const answer = await open.apply(commit);
-    if (answer.outcome === "committed" && !answer.repeated) await open.commit();
+    // Something else holds this place in the log, and the writes that went with it are in already.
+    if (answer.repeated) return { outcome: "fenced" };
+    if (answer.outcome === "committed") await open.commit();
     return answer;
   } finally {
     ended = released = true;

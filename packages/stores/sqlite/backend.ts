@@ -141,6 +141,8 @@ export function sqliteBackend(path: string, { givenNow, closing }: BackendContex
     throughTx: sqliteThroughTx(path, where, now),
     write: (write) => inGroupCommit((time) => queries.write(write, time), sizeOf(write), write.kind === "claim"),
     claimDue: (request) => inGroupCommit((time) => queries.claimDue(request, time), 0, true),
+    countDue: (workflows) =>
+      main().then((connection) => patiently(() => connection.run(queries.countDue(workflows, now())))),
     begin,
     watch,
     async close() {

@@ -52,6 +52,13 @@ export function* count(workflow: string | undefined): Program<Partial<Record<Run
   return toCounts(yield workflow === undefined ? [text("")] : [text("where workflow = ?"), [workflow]]);
 }
 
+export function* countDue(workflows: readonly string[], now: number): Program<number> {
+  const text = `select count(*) as runs from dacapo_runs indexed by dacapo_runs_due
+    where workflow in (select value from json_each(?)) and due_at <= ?`;
+  const [row] = yield [text, [JSON.stringify(workflows), now]];
+  return Number(row?.runs);
+}
+
 // The programs below need the write lock.
 
 export function* write<W extends Write>(call: W, now: number): Program<AnswerTo<W>> {

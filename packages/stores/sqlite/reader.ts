@@ -11,10 +11,9 @@ export function sqliteReader(run: RunRead): Reader {
   const dialect: ListDialect = {
     runs: (index) => `dacapo_runs r indexed by dacapo_runs_${index}`,
     waits: "dacapo_waits w",
-    join: "cross join",
+    joinRun: "cross join dacapo_runs r indexed by dacapo_runs_id on r.run_id = c.run_id",
     isWorkflow: (workflow, bind) => `r.workflow = ${bind(workflow)}`,
     isWait: (name, bind) => `w.name = ${bind(name)}`,
-    isFinished: "r.finished_at is not null",
     isBefore: (table, createdAt, runId) => `(${table}.created_at, ${table}.run_id) < (${createdAt}, ${runId})`,
     select: (build) =>
       run(function* (): Program<readonly SqlRow[]> {

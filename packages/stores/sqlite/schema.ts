@@ -37,7 +37,7 @@ export const MIGRATIONS: readonly (readonly string[])[] = [
     "create index dacapo_runs_process on dacapo_runs (process) where process is not null",
     "create index dacapo_runs_status on dacapo_runs (status, created_at, run_id)",
     "create index dacapo_runs_workflow on dacapo_runs (workflow, status, created_at, run_id)",
-    "create index dacapo_runs_finished on dacapo_runs (created_at, run_id, finished_at) where finished_at is not null",
+    "create index dacapo_runs_finished on dacapo_runs (finished_at) where finished_at is not null",
     `create table dacapo_log (
       run_id text not null,
       seq integer not null,

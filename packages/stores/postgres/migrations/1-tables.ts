@@ -31,8 +31,7 @@ export const tables = (schema: string): string[] => [
   `create unique index dacapo_runs_holder on ${schema}.dacapo_runs (run_key) where holds_key`,
   `create index dacapo_runs_key on ${schema}.dacapo_runs (run_key, created_at) where run_key is not null`,
   `create index dacapo_runs_due on ${schema}.dacapo_runs (workflow, due_at) where due_at is not null`,
-  `create index dacapo_runs_finished on ${schema}.dacapo_runs (created_at, run_id, finished_at)
-    where finished_at is not null`,
+  `create index dacapo_runs_finished on ${schema}.dacapo_runs (finished_at) where finished_at is not null`,
   // Every row passes these predicates. They keep a plan made for an empty table from looking up a run_id here.
   `create index dacapo_runs_status on ${schema}.dacapo_runs (status, created_at, run_id) where status <> ''`,
   // Names are hashed because two of the longest ids do not fit one index entry.
