@@ -6,10 +6,11 @@ import type { Machine } from "../core/machine/machine.ts";
 import type { Operation, Work } from "../core/machine/operation.ts";
 import { encodeValue } from "../core/values/codec.ts";
 import { type Encoded, encodeJson } from "../core/values/json.ts";
+import type { Claim } from "./claim.ts";
 import type { Memos } from "./memos.ts";
 import { runInStep, type StepScope } from "./scope.ts";
 import { type OpenSpan, startAttemptSpan } from "./telemetry/spans.ts";
-import { afterMs } from "./timers.ts";
+import type { Writer } from "./writer.ts";
 
 export type AttemptEnd = { readonly result: Encoded } | { readonly error: unknown; readonly isRetryable: boolean };
 
@@ -23,6 +24,7 @@ export class Attempt implements StepScope {
   readonly machine: Machine;
   readonly operation: Operation<Work>;
   onAbandon: ((reason: Error) => void) | undefined;
+  readonly #claim: Claim;
   readonly #memos: Memos;
   #onEnd: ((end: AttemptEnd) => void) | undefined;
   #span: OpenSpan | undefined;
@@ -33,9 +35,10 @@ export class Attempt implements StepScope {
   /** A value that cannot be stored would be the same on a retry. */
   #unstorable: unknown;
 
-  constructor(machine: Machine, operation: Operation<Work>, memos: Memos, onEnd: (end: AttemptEnd) => void) {
+  constructor({ claim, machine, memos }: Writer, operation: Operation<Work>, onEnd: (end: AttemptEnd) => void) {
     this.machine = machine;
     this.operation = operation;
+    this.#claim = claim;
     this.#memos = memos;
     this.#onEnd = onEnd;
   }
@@ -44,7 +47,7 @@ export class Attempt implements StepScope {
   async run(body: (step: StepContext) => unknown): Promise<void> {
     const { name, request } = this.operation;
     const { timeoutMs } = request.policy;
-    if (timeoutMs !== undefined) this.#cancelTimeout = afterMs(timeoutMs, () => this.#timeOut(timeoutMs));
+    if (timeoutMs !== undefined) this.#cancelTimeout = this.#claim.afterMs(timeoutMs, () => this.#timeOut(timeoutMs));
     let end: AttemptEnd;
     let isRetryable = true;
     try {

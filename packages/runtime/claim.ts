@@ -8,6 +8,8 @@ import type { Clock } from "../core/time.ts";
 import { type Patience, patiently } from "./patience.ts";
 import { monotonicMs } from "./scope.ts";
 import { countCommit } from "./telemetry/metrics.ts";
+import { afterMs } from "./timers.ts";
+import { type Virtual, virtualOf } from "./virtual.ts";
 
 export const DEFAULT_LEASE_MS = 30_000;
 
@@ -42,6 +44,7 @@ export class Claim {
   readonly leaseMs: number;
   /** The row's `dueAt` before the claim. */
   readonly dueSince: number | null;
+  readonly virtual: Virtual | undefined;
   row: RunRow;
   /** The inbox had `row.inboxLength` entries at this instant of the store's clock. */
   storeNow: number;
@@ -54,6 +57,7 @@ export class Claim {
   readonly #clock: Clock | undefined;
   readonly #skewMs: number;
   readonly #patience: Patience;
+  readonly #stopPolls: (() => void) | undefined;
   #note: { readonly text: string; readonly value: RunNote } | undefined;
   #renewedAt: number;
   #committedAt: number;
@@ -75,6 +79,15 @@ export class Claim {
     this.#patience = (failingForMs) => !this.isLost && terms.patience(failingForMs);
     this.#renewedAt = this.#committedAt = terms.askedAt;
     this.#timer = setTimeout(() => this.#beat(), Math.min(POLL_MS, terms.leaseMs / 3));
+    this.virtual = virtualOf(terms.clock);
+    this.#stopPolls = this.virtual?.onPoll(() => this.poke());
+    // A test may end while a step is still waiting for virtual time.
+    if (this.virtual) this.#timer.unref();
+  }
+
+  /** Calls `fire` after so long by the run's clock. Returns the function that cancels it. */
+  afterMs(ms: number, fire: () => void): () => void {
+    return this.virtual ? this.virtual.setTimer(this.now() + ms, fire) : afterMs(ms, fire);
   }
 
   readonly now = (): number => (this.#clock ? Math.floor(this.#clock.now()) : Date.now() + this.#skewMs);
@@ -176,6 +189,7 @@ export class Claim {
   close(): void {
     clearTimeout(this.#timer);
     this.#timer = undefined;
+    this.#stopPolls?.();
   }
 
   #see(row: RunRow | null): void {
@@ -197,7 +211,7 @@ export class Claim {
       const done = () => (this.#isRenewing = false);
       this.#renew().then(done, done);
     }
-    if (now - this.#committedAt >= POLL_MS / 2) this.poke();
+    if (now - this.#committedAt >= POLL_MS / 2 && !this.virtual) this.poke();
     this.#timer?.refresh();
   }
 }

@@ -13,7 +13,6 @@ import { Attempt, abortError } from "./attempt.ts";
 import { doEffects } from "./children.ts";
 import { ClaimLost } from "./claim.ts";
 import { traceparentOf } from "./telemetry/spans.ts";
-import { afterMs } from "./timers.ts";
 import { runTransaction } from "./transaction.ts";
 import type { Writer } from "./writer.ts";
 
@@ -130,8 +129,8 @@ export class Driver {
   }
 
   #start(operation: Operation<Work>): void {
-    const { claim, machine, memos } = this.#writer;
-    const attempt = new Attempt(machine, operation, memos, (end) => {
+    const { claim, machine } = this.#writer;
+    const attempt = new Attempt(this.#writer, operation, (end) => {
       this.#attempts.delete(operation);
       machine.report({ operation, at: claim.now(), ...end });
       this.wake();
@@ -144,7 +143,7 @@ export class Driver {
   async #idle(): Promise<void> {
     const { claim, machine } = this.#writer;
     const wakeAt = nextWake(machine);
-    const cancelTimer = wakeAt === undefined ? undefined : afterMs(wakeAt - claim.now(), () => this.wake());
+    const cancelTimer = wakeAt === undefined ? undefined : claim.afterMs(wakeAt - claim.now(), () => this.wake());
     await new Promise<void>((resolve) => (this.#wake = resolve));
     this.#wake = undefined;
     cancelTimer?.();

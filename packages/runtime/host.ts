@@ -4,7 +4,7 @@ import type { Host } from "../core/machine/machine.ts";
 import { breathe, refuseInsideStep, runTurn } from "./scope.ts";
 import type { Logger } from "./types.ts";
 
-export interface HostOptions extends Partial<Pick<Host, "now" | "callSite" | "signal" | "wake">> {
+export interface HostOptions extends Partial<Pick<Host, "now" | "random" | "uuid" | "callSite" | "signal" | "wake">> {
   readonly limits: Limits;
   /** Without one, `ctx.log` is silent. */
   readonly logger?: Logger | undefined;
@@ -13,12 +13,12 @@ export interface HostOptions extends Partial<Pick<Host, "now" | "callSite" | "si
 const ignore = () => {};
 
 /** With only `limits`, it serves a replay that runs no step, as in the deploy check. */
-export function createHost({ limits, logger, now, callSite, signal, wake }: HostOptions): Host {
+export function createHost({ limits, logger, now, random, uuid, callSite, signal, wake }: HostOptions): Host {
   return {
     limits,
     now: now ?? Date.now,
-    random: Math.random,
-    uuid: randomUUID,
+    random: random ?? Math.random,
+    uuid: uuid ?? randomUUID,
     runTurn,
     breathe,
     refuseInsideStep,

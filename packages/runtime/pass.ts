@@ -55,6 +55,8 @@ export class Pass {
       limits: claim.store.limits,
       logger: options.logger,
       now: claim.now,
+      random: claim.virtual?.random,
+      uuid: claim.virtual?.uuid,
       signal: (operation, why) => this.#driver?.signal(operation, why),
       wake,
     });

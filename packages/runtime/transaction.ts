@@ -65,7 +65,7 @@ async function tryOnce(
         throw error;
       });
     const end = await new Promise<AttemptEnd>((resolve, reject) => {
-      const attempt = new Attempt(machine, operation, writer.memos, resolve);
+      const attempt = new Attempt(writer, operation, resolve);
       onAttempt(attempt);
       attempt.onAbandon = () => reject(new Abandoned());
       void attempt.run(() => operation.request.transaction?.({ query }));
