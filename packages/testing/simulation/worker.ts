@@ -1,0 +1,157 @@
+import type { StepContext } from "../../core/context.ts";
+import { messageOf, NondeterminismError } from "../../core/errors.ts";
+import { describeOperation } from "../../core/machine/mismatch.ts";
+import type { RunRow } from "../../core/store/contract.ts";
+import { executeRun, Scheduler } from "../../dacapo/index.ts";
+import type { Logger } from "../../runtime/types.ts";
+import { aroundBodies, type Body, type BodyCall, runBody } from "./bodies.ts";
+import { Execution } from "./execution.ts";
+import { FaultyStore } from "./faulty-store.ts";
+import { type Catalogue, Instrumented } from "./instrument.ts";
+import type { RunLedger } from "./ledger.ts";
+import type { Failure, World } from "./world.ts";
+
+/** No lease ends by itself in virtual time. A crash or a freeze ends it. */
+export const LEASE_MS: number = 100 * 365 * 86_400_000;
+export const CONCURRENCY = 100_000;
+
+const ignore = () => {};
+export const SILENT: Logger = { debug: ignore, info: ignore, warn: ignore, error: ignore };
+
+/** Milliseconds are enough to change the order of completions, and too few to reach a deadline. */
+const DELAYS: Record<string, { readonly before: number; readonly after: number }> = {
+  "% answers 1ms late": { before: 0, after: 1 },
+  "% starts 2ms late": { before: 2, after: 0 },
+  "% answers 3ms late": { before: 0, after: 3 },
+  "% answers 4ms late": { before: 0, after: 4 },
+};
+const OUTLASTS = "% is still running at the next deadline";
+
+export interface WorkerOptions {
+  readonly catalogue: Catalogue;
+  readonly driver: "scheduler" | "executeRun";
+  /** Is told as each body starts. `holdsClaim` is false for a worker that was taken over and cannot know it yet. */
+  readonly onBody?:
+    | ((call: BodyCall, step: StepContext, run: RunLedger, holdsClaim: () => boolean, now: number) => void)
+    | undefined;
+}
+
+export function failureOf(error: unknown): Failure {
+  const message = messageOf(error);
+  if (!(error instanceof NondeterminismError)) return { kind: "engine", message, cause: error };
+  return { kind: error.mismatch?.reason === "foreign-await" ? "foreign-await" : "replay", message, cause: error };
+}
+
+export function newExecution(world: World, run: RunLedger, generation: number): Execution {
+  return new Execution(`${run.label} ${generation}`, {
+    drifts: world.drifts,
+    stir: () => world.time.stir(),
+    foreign: (call) =>
+      world.fail({
+        kind: "foreign-await",
+        message:
+          `Workflow code called ${call}, which is a foreign await: it is not a ctx call, so the log knows nothing ` +
+          "of it. Use ctx.sleep(), or move it into ctx.step().",
+      }),
+  });
+}
+
+/** One simulated process, with the real runtime inside. */
+export class Worker {
+  readonly #world: World;
+  readonly #options: WorkerOptions;
+  readonly #link: FaultyStore;
+  readonly #workflows: Instrumented;
+  readonly #executions = new Map<string, Execution>();
+  readonly #bodiesRun: Set<string>;
+  #scheduler: { readonly scheduler: Scheduler; readonly workflows: number } | undefined;
+  #isBusy = false;
+
+  /** `bodiesRun` is shared by the run's workers. */
+  constructor(world: World, options: WorkerOptions, bodiesRun: Set<string>) {
+    this.#world = world;
+    this.#options = options;
+    this.#bodiesRun = bodiesRun;
+    this.#link = new FaultyStore(world, this.#executions);
+    this.#workflows = new Instrumented(options.catalogue, (ctx, code) => {
+      const run = world.ledger.of(ctx.runId);
+      const execution = newExecution(world, run, run.generation);
+      this.#executions.set(ctx.runId, execution);
+      return execution.run(
+        aroundBodies(ctx, (call, body, step) => this.#runBody(call, body, step)),
+        code,
+      );
+    });
+  }
+
+  get isFree(): boolean {
+    return !this.#isBusy && !this.#link.isDead && !this.#link.isOusted;
+  }
+
+  /** Begins passes over the runs that are due, and does not wait for them. */
+  start(due: readonly RunRow[]): void {
+    this.#isBusy = true;
+    const passes = () =>
+      this.#options.driver === "scheduler" ? this.#tick() : Promise.all(due.map((row) => this.#execute(row)));
+    void this.#world.time
+      .during<unknown>("pass", passes)
+      .catch((error: unknown) => this.#failed(error))
+      .finally(() => (this.#isBusy = false));
+  }
+
+  async stop(): Promise<void> {
+    this.#link.isDead = true;
+    await this.#scheduler?.scheduler.stop({ grace: 0 });
+  }
+
+  async #tick(): Promise<void> {
+    const workflows = this.#workflows.all;
+    if (this.#scheduler?.workflows !== workflows.length) {
+      await this.#scheduler?.scheduler.stop();
+      const scheduler = new Scheduler({
+        workflows,
+        store: this.#link.store,
+        leaseMs: LEASE_MS,
+        concurrency: CONCURRENCY,
+        logger: SILENT,
+        onError: (_, error) => this.#failed(error),
+      });
+      this.#scheduler = { scheduler, workflows: workflows.length };
+    }
+    await this.#scheduler.scheduler.tick();
+  }
+
+  async #execute({ runId, workflow: name }: RunRow): Promise<void> {
+    const workflow = this.#workflows.named(name);
+    const options = { workflow, runId, store: this.#link.store, create: false, leaseMs: LEASE_MS, logger: SILENT };
+    await executeRun(options as never).catch((error: unknown) => this.#failed(error));
+  }
+
+  #failed(error: unknown): void {
+    if (!this.#link.isDead) this.#world.fail(failureOf(error));
+  }
+
+  async #runBody(call: BodyCall, body: Body, step: StepContext): Promise<unknown> {
+    const { ledger, schedule, story, time } = this.#world;
+    const run = ledger.of(call.runId);
+    const subject = run.about(describeOperation(call));
+    const checkAlive = () => {
+      if (this.#link.isDead) throw new Error("The simulated worker has crashed.");
+    };
+    checkAlive();
+    this.#options.onBody?.(call, step, run, () => !this.#link.isOusted && !this.#link.isDead, time.now());
+
+    const deadline = call.hasTimeout ? undefined : ledger.nextDeadline(time.now(), [run]);
+    const option = schedule.choose("step", subject, [...Object.keys(DELAYS), ...(deadline ? [OUTLASTS] : [])]);
+    const { before, after } = DELAYS[option ?? ""] ?? { before: 0, after: 0 };
+    if (before > 0) {
+      await time.hold(time.now() + before);
+      checkAlive();
+      step.signal.throwIfAborted();
+    }
+    const isRepeat = this.#bodiesRun.has(step.idempotencyKey);
+    this.#bodiesRun.add(step.idempotencyKey);
+    story.tell(`${subject} runs${isRepeat ? " again" : ""}${step.attempt > 1 ? ` (attempt ${step.attempt})` : ""}`);
+    return runBody(time, body, step, option === OUTLASTS && deadline ? deadline + 1 : time.now() + after);
+  }
+}
