@@ -30,7 +30,7 @@ function awaited(refs: readonly OperationRef[]): string {
 
 /** An id must not be one in use: runs that hold that patch's marker would take the new side of this one. */
 function guardOf(verb: string, ref: OperationRef | undefined, taken: ReadonlySet<string>): string {
-  const words = (ref?.name ?? "").split(/[^\p{L}\p{N}]+/u).filter((word) => /^\p{L}+$/u.test(word));
+  const words = (ref?.name ?? "").split(/[^\p{L}\p{N}]+/u).filter((word) => /^\p{L}+\d?$/u.test(word));
   const base = `${verb}-${words.slice(0, 3).join("-").slice(0, 40) || (ref?.kind ?? "call")}`;
   let id = base;
   for (let suffix = 2; taken.has(id); suffix++) id = `${base}-${suffix}`;
@@ -110,6 +110,16 @@ export const advice = {
       `These runs took the new side of ctx.patched(${quote(id)}) here, which the code does not ask for. ` +
       `If this is a rollback past that patch, keep the patch. If not: ${otherwise.fix}`,
   }),
+  /** A graph's steps are its nodes' visits, and its code has no place for a patch. */
+  graph: ({ recorded, asked }: Mismatch, threw: string | undefined): Advice => {
+    const nodes = (refs: readonly OperationRef[]) => describeAll(refs).replace(/(^|, )step "/g, '$1node "');
+    const does = asked.length > 0 ? `goes to ${nodes(asked)}` : threw === undefined ? "stops" : `fails (${threw})`;
+    return plain(
+      `the graph ${does} where these runs ${recorded.length > 0 ? `went to ${nodes(recorded)}` : "did not"}`,
+      "Keep the names of the nodes and events that these runs have passed. Or add the changed graph under a new name, " +
+        "and keep the old one until they have finished.",
+    );
+  },
   race: (): Advice =>
     plain(
       "a ctx.race has other arms than it had",
@@ -135,7 +145,8 @@ export const advice = {
   missingWorkflow: (name: string): Advice =>
     plain(
       `no workflow is named ${quote(name)}`,
-      "Keep the workflow, under this name, until its runs have finished. Or cancel them first.",
+      "Keep the workflow, under this name, until its runs have finished. Or cancel them first. " +
+        "If they belong to another service, check only your own workflows (--only).",
     ),
   unreadable: (why: string): Advice => plain("the log cannot be read", why),
   throws: (message: string): Advice =>

@@ -19,6 +19,7 @@ export interface Verdict {
   readonly warning?: Finding<WarningReason> | undefined;
 }
 
+const GRAPH_START_STEP = "/start";
 const SITES_KEPT_MAX = 1000;
 /** A branch on a coin toss is missed one time in 2^8. */
 const STABILITY_REPLAYS = 8;
@@ -129,9 +130,11 @@ export class Examiner {
     if ([...recorded, ...asked].some(({ kind }) => kind.startsWith("lost "))) return advice.race();
 
     const { cursor } = await subject.load();
+    const threw = error.cause === undefined ? undefined : messageOf(error.cause);
+    if (cursor[1]?.type === "step-started" && cursor[1].name === GRAPH_START_STEP) return advice.graph(mismatch, threw);
+
     const markers = cursor.filter((event) => event.type === "patch-marked");
     const taken = new Set([...this.#patches.ids, ...markers.map(({ name }) => name)]);
-    const threw = error.cause === undefined ? undefined : messageOf(error.cause);
     const change = reason === "ended" ? undefined : await classifyChange(definition, subject.load, mismatch);
     const given = change ? adviseOnChange(change, mismatch, taken) : adviseOnEnding(mismatch, threw, taken);
 
