@@ -1,0 +1,92 @@
+import { isProblem } from "../../core/errors.ts";
+import { checkCount } from "../../core/limits.ts";
+import type { RunStatus } from "../../core/store/contract.ts";
+import { getHistory, listRuns, type RunRecord } from "../../dacapo/index.ts";
+import { explain, formatRelative, timelineOf } from "../../http/story/index.ts";
+import { findRun } from "../find-run.ts";
+import { EXIT, type ExitStatus, type Invocation } from "../invocation.ts";
+import { styled } from "../output/printer.ts";
+import { printStory, statusText } from "../output/run-story.ts";
+import { shellWord, shorten } from "../output/safe-text.ts";
+import { storeLabel, withStore } from "../stores.ts";
+
+interface ListOptions {
+  readonly status: readonly string[];
+  readonly workflow: string | undefined;
+  readonly waitingFor: string | undefined;
+  readonly search: string | undefined;
+  readonly limit: number | undefined;
+  readonly after: string | undefined;
+}
+
+const PAGE_RUNS_MAX = 1000;
+const DETAIL_CHARS_MAX = 200;
+
+export async function list(
+  invocation: Invocation,
+  { status, limit = 50, ...filters }: ListOptions,
+): Promise<ExitStatus> {
+  const { out, err, json } = invocation;
+  checkCount(limit, "--limit", 1);
+  const statuses = status.flatMap((list) => list.toLowerCase().split(",")).map((word) => word.trim() as RunStatus);
+  const query = { ...filters, status: statuses.length > 0 ? statuses : undefined };
+  const runs: RunRecord[] = [];
+  let next = filters.after;
+  try {
+    await withStore(invocation, "existing", async (store) => {
+      do {
+        const size = Math.min(limit - runs.length, PAGE_RUNS_MAX);
+        const page = await listRuns(store.readOnly(), { ...query, limit: size, after: next });
+        runs.push(...page.runs);
+        next = page.next ?? undefined;
+      } while (next !== undefined && runs.length < limit);
+    });
+  } catch (error) {
+    // In a new project the default store is yet to be made.
+    if (invocation.store !== undefined || !isProblem(error, "not-found")) throw error;
+  }
+
+  const now = Date.now();
+  const row = (run: RunRecord) => [
+    run.runId,
+    run.workflow,
+    statusText(run.status),
+    styled("dim", formatRelative(Date.parse(run.createdAt), now)),
+    shorten(explain(run, now).sentence, DETAIL_CHARS_MAX),
+  ];
+  if (json) out.json({ runs, next: next ?? null });
+  else if (runs.length === 0) err.line(`No runs found in ${storeLabel(invocation)}.`);
+  else {
+    out.table(["ID", "WORKFLOW", "STATUS", "STARTED", "DETAIL"], runs.map(row));
+    if (next !== undefined) err.line(styled("dim", `There are more: add --after ${shellWord(next)}`));
+  }
+  return EXIT.done;
+}
+
+export function show(invocation: Invocation, options: { run: string; all: boolean }): Promise<ExitStatus> {
+  const { out, err, json } = invocation;
+  return withStore(invocation, "existing", async (store) => {
+    const run = await findRun(store.readOnly(), options.run);
+    // A run whose log is damaged is the one that an operator most needs to see.
+    const events = await getHistory(store.readOnly(), run.runId, { generations: "current" }).catch((error: unknown) => {
+      if (!isProblem(error, "corrupt-log") && !isProblem(error, "unsupported")) throw error;
+      return void err.line(styled("red", error.message));
+    });
+    const now = Date.now();
+    const timeline = events && timelineOf(events);
+    const explanation = explain(run, now, timeline);
+    if (json) {
+      const output = timeline?.end?.type === "run-completed" ? timeline.end.data.output : null;
+      const { sentence, advice = null } = explanation;
+      out.json({
+        ...run,
+        summary: sentence,
+        advice,
+        input: timeline?.start?.data.input ?? null,
+        output,
+        events: events ?? null,
+      });
+    } else printStory(out, { run, explanation, timeline, now }, options.all);
+    return events ? EXIT.done : EXIT.bad;
+  });
+}

@@ -1,0 +1,72 @@
+import { randomUUID } from "node:crypto";
+import { quote, refusal } from "../../core/errors.ts";
+import { executeRun, type RunOutcome, type WorkflowDefinition } from "../../dacapo/index.ts";
+import { formatRelative } from "../../http/story/index.ts";
+import { loadCatalog, notExported } from "../catalog.ts";
+import { lookUpRun } from "../find-run.ts";
+import { EXIT, type ExitStatus, type Invocation } from "../invocation.ts";
+import { readJsonArgument } from "../json-argument.ts";
+import { workflowLogger } from "../output/log.ts";
+import { type Printer, styled } from "../output/printer.ts";
+import { statusText } from "../output/run-story.ts";
+import { shellWord } from "../output/safe-text.ts";
+import { withStore } from "../stores.ts";
+
+interface RunOptions {
+  readonly name: string;
+  readonly id: string | undefined;
+  readonly input: string | undefined;
+}
+
+export async function run(invocation: Invocation, { name, id, ...options }: RunOptions): Promise<ExitStatus> {
+  const { out, err, json, shell } = invocation;
+  const input = await readJsonArgument("--input", options.input, shell);
+  const { workflows, graphs } = await loadCatalog(invocation);
+  const workflow = (workflows.get(name) ?? graphs.get(name)?.definition()) as WorkflowDefinition<unknown> | undefined;
+  if (!workflow) throw notExported("workflow", name, workflows.keys());
+
+  return withStore(invocation, "create", async (store) => {
+    const existing = id === undefined ? null : await lookUpRun(store, id);
+    if (existing && existing.workflow !== name) {
+      const detail = `Run ${quote(existing.runId)} belongs to the workflow ${quote(existing.workflow)}.`;
+      throw refusal("conflict", `${detail} Name that one, or choose another --id.`);
+    }
+    if (existing && input !== undefined)
+      err.line(styled("yellow", "The run exists, so it keeps the input that it has."));
+    const runId = existing?.runId ?? id ?? `${name.slice(0, 100)}-${randomUUID().slice(-12)}`;
+    const start = existing ? { create: false } : { input, key: graphs.has(name) ? id : undefined };
+    const logger = workflowLogger(err, json);
+    const outcome = await executeRun({ workflow, runId, store, logger, ...start });
+    if (json) out.json({ runId, ...outcome });
+    else printOutcome(out, name, runId, outcome);
+    return outcome.status === "failed" ? EXIT.bad : EXIT.done;
+  });
+}
+
+function printOutcome(out: Printer, name: string, runId: string, outcome: RunOutcome): void {
+  const head = [styled("bold", runId), "  ", statusText(outcome.status)];
+  const wake = outcome.wakeAt && `${outcome.wakeAt} (${formatRelative(Date.parse(outcome.wakeAt), Date.now())})`;
+  const hint = (text: string) => out.line(styled("dim", `  ${text}`));
+  const id = shellWord(runId);
+  switch (outcome.status) {
+    case "completed":
+      out.line(...head);
+      for (const line of JSON.stringify(outcome.output, undefined, 2).split("\n")) out.line(line);
+      return;
+    case "failed":
+      out.line(...head, ": ", outcome.error.detail);
+      return hint(`dacapo show ${id}`);
+    case "cancelled":
+      return out.line(...head, outcome.reason ? `: ${outcome.reason}` : "");
+    case "running":
+      return out.line(...head, ` in another process, whose lease ends at ${wake}`);
+    case "waiting":
+      out.line(...head, ` for ${quote(outcome.eventName)}`, wake ? `, until ${wake}` : "");
+      if (outcome.eventName.startsWith("child:")) return hint("dacapo worker");
+      hint(`dacapo send ${id} ${shellWord(outcome.eventName)} --payload JSON`);
+      break;
+    default:
+      out.line(...head, ` until ${wake}`);
+  }
+  hint(`dacapo run ${shellWord(name)} --id ${id}   # goes on, as a worker would`);
+}
