@@ -121,6 +121,12 @@ importers:
         specifier: 5.0.3
         version: 5.0.3
 
+  apps/deploy-story:
+    dependencies:
+      dacapo:
+        specifier: workspace:*
+        version: link:../..
+
   apps/subscription:
     dependencies:
       dacapo:
