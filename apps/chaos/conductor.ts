@@ -46,16 +46,25 @@ async function waitUntil(condition: () => Promise<boolean>, until: number): Prom
   while (Date.now() < until && !(await condition().catch(() => false))) await sleep(100);
 }
 
-// Faults that came before the first run had ended would find nothing to break.
+// Faults that came before the first step would find nothing to break.
 await waitUntil(async () => readNotes(folder, "worker").length > 0, deadline);
 const random = randomFor(seed, "faults");
-const all = faultsFor({ workers, senders, database, disk, leaseMs }, randomFor(seed, "targets"));
-const faults = fenced ? all : all.filter(({ name }) => name === "workers frozen");
+const faults = faultsFor({ workers, senders, database, disk, leaseMs }, randomFor(seed, "targets"));
 const stormEnd = Date.now() + 3 * trial.sendingMs;
-const counts = await deal(faults, random, trial.gapMs, (decks) => decks > 0 && (allSent() || Date.now() > stormEnd));
+const isOver = (decks: number) => decks > 0 && (allSent() || Date.now() > stormEnd);
+// Without the fence, the stuck and the poison runs are fault enough.
+const counts = fenced ? await deal(faults, random, trial.gapMs, isOver) : {};
 
-// Without the fence some runs are ruined for good, and there is no point in waiting for them.
-await waitUntil(async () => allSent() && (!fenced || (await isQuiet(witness.readOnly()))), deadline);
+/** Without the fence some runs are ruined for good, so it is enough that no step has run for a while. */
+async function hasStalled(): Promise<boolean> {
+  const notes = () => readNotes(folder, "worker");
+  const effects = () => notes().filter(({ type }) => type === "effect").length;
+  const before = effects();
+  await sleep(3 * leaseMs);
+  return effects() === before && notes().some((note) => note.type === "effect" && note.step === "report");
+}
+
+await waitUntil(async () => allSent() && (fenced ? isQuiet(witness.readOnly()) : hasStalled()), deadline);
 const seconds = Math.round((Date.now() - fromMs) / 1000);
 await Promise.all(cast.map((actor) => actor.dismiss()));
 

@@ -1,9 +1,9 @@
 import { randomFor } from "./random.ts";
 
-export const KINDS = ["order", "saga", "family", "deadline", "cancelled", "endless"] as const;
+const KINDS = ["order", "saga", "family", "deadline", "cancelled", "endless"] as const;
 
-/** `poison` kills every worker that runs it. */
-export type Kind = (typeof KINDS)[number] | "poison";
+/** `poison` kills every worker that runs it. `stuck` blocks its first worker until another has taken it over. */
+export type Kind = (typeof KINDS)[number] | "poison" | "stuck";
 
 /** What the senders do for one run. The checker derives what must come of it. */
 export interface Plan {
@@ -26,10 +26,11 @@ export interface Input {
 }
 
 export function plansFor(seed: number, count: number): Plan[] {
-  const poisonAt = Math.floor(count / 10);
+  const tenths = (n: number) => Math.floor((count * n) / 10);
+  const rare: Partial<Record<number, Kind>> = { [tenths(1)]: "poison", [tenths(4)]: "stuck", [tenths(8)]: "stuck" };
   return Array.from({ length: count }, (_, index) => {
     const random = randomFor(seed, `plan ${index}`);
-    const kind = index === poisonAt ? "poison" : (KINDS[index % KINDS.length] as Kind);
+    const kind = rare[index] ?? (KINDS[index % KINDS.length] as Kind);
     const runId = `${kind}-${index}`;
     const events = kind === "order" || kind === "endless" ? random.between(2, 3) : Number(kind === "deadline");
     return {
@@ -38,7 +39,7 @@ export function plansFor(seed: number, count: number): Plan[] {
       events: Array.from({ length: events }, (_, n) => `${runId}#${n}`),
       pauseMs: random.between(0, 400),
       repeats: random.between(1, 5) === 1,
-      executes: kind !== "poison" && random.between(1, 10) === 1,
+      executes: !rare[index] && random.between(1, 10) === 1,
     };
   });
 }

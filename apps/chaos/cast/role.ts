@@ -59,5 +59,5 @@ function watched(store: EventStore): EventStore {
   return store;
 }
 
-const opened = await openStore(brief.store, brief.address);
-export const store: EventStore = watched(brief.fenced ? opened : withoutFence(opened));
+const opened = watched(await openStore(brief.store, brief.address));
+export const store: EventStore = brief.fenced ? opened : withoutFence(opened);

@@ -1,9 +1,13 @@
 import { randomInt, randomUUID } from "node:crypto";
+import { existsSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { NonRetryableError, type StepContext, type WorkflowContext, workflow } from "dacapo";
 import type { Input } from "../plan.ts";
 import { hasSql } from "../stores.ts";
 import { brief, latestClaims, note } from "./role.ts";
+
+const STUCK_MS_MAX = 60_000;
 
 /** Steps that note each time their body runs, and what the workflow's code had been given by then. */
 function stepsOf(ctx: WorkflowContext) {
@@ -37,6 +41,8 @@ function stepsOf(ctx: WorkflowContext) {
       };
       return ctx.step(name, body, { retries: 1, retryDelay: 50 }).then(see);
     },
+    busy: (name: string, work: () => void) =>
+      ctx.step(name, (context) => perform(name, context).finally(work)).then(see),
     undoable(name: string) {
       const compensate = (result: string | undefined, context: StepContext) =>
         perform(`undo ${name}`, context, result === undefined ? [] : [result]);
@@ -108,6 +114,21 @@ const endless = workflow("endless", async (ctx, { events, taken = [] }: Input) =
   return now.length === events ? now : ctx.continueAsNew({ events, taken: now });
 });
 
+/** Makes sure of a stale commit in every trial, as a long pause for garbage collection would. */
+const stuck = workflow("stuck", async (ctx) => {
+  const steps = stepsOf(ctx);
+  const [entered, passed] = [join(brief.evidence, `${ctx.runId}.entered`), join(brief.evidence, `${ctx.runId}.passed`)];
+  await steps.busy("compute", () => {
+    if (existsSync(entered)) return;
+    writeFileSync(entered, "");
+    for (const until = Date.now() + STUCK_MS_MAX; !existsSync(passed) && Date.now() < until; ) {
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20);
+    }
+  });
+  await steps.busy("report", () => writeFileSync(passed, ""));
+  return [];
+});
+
 const poison = workflow("poison", (ctx) => ctx.step("explode", () => process.kill(process.pid, "SIGKILL")));
 
-export const workflows = { order, saga, family, child, deadline, cancelled, endless, poison };
+export const workflows = { order, saga, family, child, deadline, cancelled, endless, stuck, poison };

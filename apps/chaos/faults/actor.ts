@@ -5,6 +5,9 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Brief } from "../cast/role.ts";
 
+/** Brings a killed process back sooner. */
+const COMPILE_CACHE = join(import.meta.dirname, "../../../node_modules/.cache/chaos");
+
 const alive = new Set<ChildProcess>();
 
 // A frozen child would not notice that its input has closed.
@@ -47,7 +50,7 @@ export class Actor {
     const { name, evidence } = this.#brief;
     const log = openSync(join(evidence, `${name}.log`), "a");
     const script = join(import.meta.dirname, "../cast", `${this.#role}.ts`);
-    const env = { ...process.env, NODE_COMPILE_CACHE: join(evidence, "compiled") };
+    const env = { ...process.env, NODE_COMPILE_CACHE: COMPILE_CACHE };
     const child = spawn(process.execPath, [script, JSON.stringify(this.#brief)], { env, stdio: ["pipe", log, log] });
     closeSync(log);
     alive.add((this.#child = child));
