@@ -13,8 +13,7 @@ export type StartOptions<Input = unknown> = {
   readonly key?: string;
   /** The application's open transaction, on the store's database. A rollback leaves no run. */
   readonly tx?: SqlClient;
-  readonly input?: NoInfer<Input>;
-};
+} & (undefined extends Input ? { readonly input?: NoInfer<Input> } : { readonly input: NoInfer<Input> });
 
 export interface Started {
   readonly created: boolean;

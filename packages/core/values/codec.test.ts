@@ -1,0 +1,70 @@
+import * as fc from "fast-check";
+import { expect, it } from "vitest";
+import { z } from "zod";
+import { seeded } from "../../dev/seed.ts";
+import { DEFAULT_LIMITS } from "../limits.ts";
+import { decodeValue, encodeValue } from "./codec.ts";
+import { recordError, reviveError } from "./recorded-error.ts";
+
+const subject = () => "value";
+const encode = (value: unknown, schema?: z.ZodType) => encodeValue(value, schema, subject, DEFAULT_LIMITS);
+
+it("stores plain values as well-formed JSON text without a NUL", async () => {
+  const keeps = async (value: unknown) => {
+    const { text } = await encode(value);
+    expect(text).toBe(JSON.stringify(value));
+    expect(text.isWellFormed() && !text.includes("\0")).toBe(true);
+  };
+  await fc.assert(
+    fc.asyncProperty(fc.jsonValue({ stringUnit: fc.constantFrom("\0", "\ud800", "é", "\n") }), keeps),
+    seeded(),
+  );
+});
+
+it("brings rich values back under a schema", async () => {
+  const leaf = fc.oneof(
+    fc.bigInt(),
+    fc.date({ noInvalidDate: true }),
+    fc.uint8Array(),
+    fc.constantFrom(Number.NaN, Infinity, "s"),
+  );
+  const { value } = fc.letrec((tie) => ({
+    value: fc.oneof(
+      { maxDepth: 3 },
+      leaf,
+      fc.array(tie("value")),
+      fc.array(tie("value")).map((items) => new Set(items)),
+      fc.array(fc.tuple(fc.bigInt(), tie("value"))).map((entries) => new Map(entries)),
+      fc.dictionary(fc.constantFrom("a", "__proto__", "0"), tie("value"), { noNullPrototype: true }),
+    ),
+  }));
+  const returns = async (original: unknown) => {
+    const { text, revive } = await encode(original, z.unknown());
+    expect(await decodeValue(JSON.parse(text), revive, z.unknown(), subject)).toEqual(original);
+  };
+  await fc.assert(fc.asyncProperty(value, returns), seeded());
+});
+
+it("names the path of a cycle, and stops a small value that expands without bound", async () => {
+  const loop: unknown[] = [];
+  loop.push({ "odd key": loop });
+  await expect(encode(loop)).rejects.toThrow('a cycle at $[0]["odd key"]');
+  let bomb: unknown = 1;
+  for (let level = 0; level < 60; level++) bomb = [bomb, bomb];
+  const small = { ...DEFAULT_LIMITS, payloadBytes: 10_000 };
+  await expect(encodeValue(bomb, undefined, subject, small)).rejects.toThrow("larger than the limit");
+});
+
+it("records whatever is thrown", () => {
+  const hostile = Object.defineProperty(new Error("outer"), "field", {
+    enumerable: true,
+    get() {
+      throw new Error("getter");
+    },
+  });
+  hostile.cause = hostile;
+  const messages = [hostile, undefined, 5n, Symbol("s"), { code: 1 }].map(
+    (thrown) => reviveError(recordError(thrown)).message,
+  );
+  expect(messages).toEqual(["outer", "undefined", "5", "Symbol(s)", '{"code":1}']);
+});
