@@ -127,6 +127,24 @@ importers:
         specifier: workspace:*
         version: link:../..
 
+  apps/order-saga:
+    dependencies:
+      '@hono/node-server':
+        specifier: 2.1.13
+        version: 2.1.13(hono@5.0.3)
+      dacapo:
+        specifier: workspace:*
+        version: link:../..
+      hono:
+        specifier: 5.0.3
+        version: 5.0.3
+      pg:
+        specifier: 8.23.1
+        version: 8.23.1
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
+
   apps/subscription:
     dependencies:
       dacapo:
