@@ -79,6 +79,13 @@ export class LedgerStore extends LedgerView implements EventStore {
     });
   }
 
+  countDue(workflows: readonly string[]): Promise<number> {
+    return this.#gate.admit(async () => {
+      const [rows, now] = [[...(await this.#ledger.scheduled())], this.#now()];
+      return rows.filter((row) => workflows.includes(row.workflow) && isDue(row, now)).length;
+    });
+  }
+
   renew(runId: string, token: string, leaseMs: number): Promise<boolean> {
     return this.#gate.admit(() => this.#update(runId, (run, now) => decide.renew(run, token, now + leaseMs)));
   }

@@ -51,7 +51,7 @@ export class Stream {
   #parse(id: string, fields: Readonly<Record<string, unknown>>): StreamRecord {
     const stream = `The stream ${quote(this.#name)}`;
     if (fields.dacapo === undefined && fields.event !== undefined) {
-      const remedy = 'Load it with "dacapo import" into a store with another prefix.';
+      const remedy = 'Use another prefix, and move old runs to another store with "dacapo import".';
       throw refusal("unsupported", `${stream} holds a version 1 log. ${remedy}`);
     }
     let record = fields.dacapo;

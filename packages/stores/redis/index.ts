@@ -20,7 +20,7 @@ import type { Clock } from "../../core/time.ts";
 import { withUrl } from "../shared/url.ts";
 import * as encoding from "./encoding.ts";
 import { RedisReader } from "./reader.ts";
-import { APPEND, CLAIM, CLAIM_DUE, COMMIT, CREATE, REMOVE, RENEW } from "./scripts.ts";
+import { APPEND, CLAIM, CLAIM_DUE, COMMIT, COUNT_DUE, CREATE, REMOVE, RENEW } from "./scripts.ts";
 import { type RedisStoreOptions, type Session, sessionFor } from "./session.ts";
 
 export type { RedisStoreOptions };
@@ -63,6 +63,10 @@ export class RedisEventStore extends RedisReader implements EventStore {
     const [claims, nextDueInMs] = await this.#session.run<[encoding.ClaimReply[], number | null]>(CLAIM_DUE, request);
     const claimed = claims.map(encoding.decodeClaim);
     return nextDueInMs === null ? { claimed } : { claimed, nextDueInMs };
+  }
+
+  countDue(workflows: readonly string[]): Promise<number> {
+    return this.#session.run(COUNT_DUE, { workflows: [...new Set(workflows)] });
   }
 
   async renew(runId: string, token: string, leaseMs: number): Promise<boolean> {

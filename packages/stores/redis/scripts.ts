@@ -63,6 +63,16 @@ end
 return { claimed, soonest and math.max(0, soonest - now) }
 `);
 
+export const COUNT_DUE: Script = writing(`
+local due = 0
+for _, workflow in ipairs(request.workflows) do
+  for _, queue in ipairs({ 'due:', 'leased:' }) do
+    due = due + call('zcount', prefix .. queue .. workflow, '-inf', whole(now))
+  end
+end
+return due
+`);
+
 export const RENEW: Script = writing(`
 local row = load(request.runId)
 if not row or row.token ~= request.token then return 0 end

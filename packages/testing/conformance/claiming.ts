@@ -190,6 +190,15 @@ export const claimingDue: Cases = {
     assertSame((await s.claimDue()).map(({ row }) => row.status).sort(), ["blocked", "completed"]);
   },
 
+  async "countDue, where there is one, counts what claimDue would take"(s) {
+    if (!s.store.countDue) return;
+    await Promise.all([s.create("due"), s.create("of x", { workflow: "x" }), s.create("never", restored("never", {}))]);
+    await Promise.all([s.hold("leased"), s.hold("abandoned", { leaseMs: SHORT_MS })]);
+    await s.pass(SHORT_MS);
+    const counts = [[], ["W"], ["w"], ["w", "x", "x"]].map(async (workflows) => s.store.countDue?.(workflows));
+    assertSame(await Promise.all(counts), [0, 0, 2, 3]);
+  },
+
   async "the hint of the next due time, if given, is not late"(s) {
     const { now } = await s.hold("r");
     await s.commit("r", { release: { dueAt: now + LONG_MS } });
