@@ -27,6 +27,15 @@ it("prints all its JSON and nothing else, and exits although the module keeps a 
   expect(printed.stderr).toMatch(/connected[^]*hello/);
 });
 
+it.each([
+  ["exits", "process.exit(0);", "ended the process"],
+  ["crashes", 'await new Promise(() => setTimeout(() => { throw new Error("no pool"); }));', "no pool"],
+])("a module that %s gives a check no verdict", async (_, source, cause) => {
+  const { printed, ended } = launch(project({ "workflows.ts": source }).cwd, "check");
+  expect(await ended).toBe(2);
+  expect(printed.stderr).toContain(cause);
+});
+
 it("a worker lets its running step finish after SIGTERM", async () => {
   const { cwd, dacapo, json, write } = project({
     "workflows.ts": `import { existsSync } from "node:fs";

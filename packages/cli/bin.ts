@@ -1,12 +1,26 @@
 #!/usr/bin/env node
 import { Console } from "node:console";
+import { inspect } from "node:util";
 import { setFlagsFromString } from "node:v8";
+import { EXIT } from "./invocation.ts";
 import { main } from "./main.ts";
+import { Printer } from "./output/printer.ts";
 
 const { stdin, stdout, stderr, env } = process;
 
 // A reader such as `head` may leave early. Writes then report it, and the exit status still counts.
 for (const stream of [stdout, stderr]) stream.on("error", () => {});
+
+// Users' code shares this process. If it ends the process, the status must not pass for the command's answer.
+const err = new Printer(stderr, env);
+const endedEarly = (code: number) => {
+  err.line(`dacapo: The workflows' code ended the process (status ${code}) before the command was done.`);
+  process.exitCode = EXIT.unable;
+};
+process.on("exit", endedEarly).on("uncaughtException", (error: unknown) => {
+  for (const line of `dacapo: Uncaught ${inspect(error)}`.split("\n")) err.line(line);
+  process.off("exit", endedEarly).exit(EXIT.unable);
+});
 
 const status = await main(process.argv.slice(2), {
   stdin,
@@ -22,4 +36,4 @@ const status = await main(process.argv.slice(2), {
 
 // Users' modules may hold connections or timers open, so the process is ended, once its output has left.
 await Promise.all([stdout, stderr].map((stream) => new Promise((flushed) => stream.write("", flushed))));
-process.exit(status);
+process.off("exit", endedEarly).exit(status);

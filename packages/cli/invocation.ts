@@ -1,3 +1,4 @@
+import type { Hint } from "./output/hints.ts";
 import type { Printer, Stream } from "./output/printer.ts";
 
 /** All that a command takes from its process. */
@@ -18,6 +19,7 @@ export interface Invocation {
   readonly shell: Shell;
   readonly out: Printer;
   readonly err: Printer;
+  readonly hint: Hint;
   /** From the flag or the environment. */
   readonly store: string | undefined;
   readonly workflows: readonly string[];

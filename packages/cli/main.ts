@@ -14,6 +14,7 @@ import { messageOf, NondeterminismError, problem, WorkflowError } from "../core/
 import { redactUrl } from "../stores/shared/url.ts";
 import { createCommand, type Job, type SharedFlags } from "./grammar.ts";
 import { EXIT, type ExitStatus, type Invocation, type Shell } from "./invocation.ts";
+import { hintsFor } from "./output/hints.ts";
 import { Printer, styled } from "./output/printer.ts";
 
 const { version } = createRequire(import.meta.url)("../../package.json") as { version: string };
@@ -32,7 +33,7 @@ export async function main(args: readonly string[], shell: Shell): Promise<ExitS
     if (!parsed) return EXIT.done;
     const { json, store = env.DACAPO_STORE || undefined, workflows } = parsed.flags;
     const modules = workflows.length === 0 && env.DACAPO_WORKFLOWS ? [env.DACAPO_WORKFLOWS] : workflows;
-    const invocation: Invocation = { shell, out, err, json, store, workflows: modules };
+    const invocation: Invocation = { shell, out, err, hint: hintsFor(parsed.flags), json, store, workflows: modules };
     if (json) shell.divertConsole();
     return await parsed.job(invocation);
   } catch (error) {

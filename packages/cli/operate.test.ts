@@ -22,6 +22,14 @@ describe("a run's life", () => {
     expect(await json("show o-1")).toMatchObject({ status: "completed", input: { total: 40 }, output });
   });
 
+  it("the commands that it suggests act on the same store and code", async () => {
+    const { dacapo } = project({ "app.ts": ORDER });
+    const { stdout } = await dacapo("run order --workflows app.ts --store file:runs");
+    const [send = "", run = ""] = [...stdout.matchAll(/dacapo ([^#\n]*)/g)].map((match) => match[1]);
+    await dacapo(send.replace("JSON", "1"));
+    expect((await dacapo(run)).stdout).toContain('"answer": 1');
+  });
+
   it("a failure is exit 1, and retry goes on from it", async () => {
     const { dacapo, json } = project({
       "workflows.ts": ORDER,

@@ -86,7 +86,7 @@ export function show(invocation: Invocation, options: { run: string; all: boolea
         output,
         events: events ?? null,
       });
-    } else printStory(out, { run, explanation, timeline, now }, options.all);
+    } else printStory(invocation, { run, explanation, timeline, now }, options.all);
     return events ? EXIT.done : EXIT.bad;
   });
 }

@@ -7,9 +7,8 @@ import { lookUpRun } from "../find-run.ts";
 import { EXIT, type ExitStatus, type Invocation } from "../invocation.ts";
 import { readJsonArgument } from "../json-argument.ts";
 import { workflowLogger } from "../output/log.ts";
-import { type Printer, styled } from "../output/printer.ts";
+import { styled } from "../output/printer.ts";
 import { statusText } from "../output/run-story.ts";
-import { shellWord } from "../output/safe-text.ts";
 import { withStore } from "../stores.ts";
 
 interface RunOptions {
@@ -38,16 +37,15 @@ export async function run(invocation: Invocation, { name, id, ...options }: RunO
     const logger = workflowLogger(err, json);
     const outcome = await executeRun({ workflow, runId, store, logger, ...start });
     if (json) out.json({ runId, ...outcome });
-    else printOutcome(out, name, runId, outcome);
+    else printOutcome(invocation, name, runId, outcome);
     return outcome.status === "failed" ? EXIT.bad : EXIT.done;
   });
 }
 
-function printOutcome(out: Printer, name: string, runId: string, outcome: RunOutcome): void {
+function printOutcome({ out, hint }: Invocation, name: string, runId: string, outcome: RunOutcome): void {
   const head = [styled("bold", runId), "  ", statusText(outcome.status)];
   const wake = outcome.wakeAt && `${outcome.wakeAt} (${formatRelative(Date.parse(outcome.wakeAt), Date.now())})`;
-  const hint = (text: string) => out.line(styled("dim", `  ${text}`));
-  const id = shellWord(runId);
+  const suggest = (text: string) => out.line(styled("dim", `  ${text}`));
   switch (outcome.status) {
     case "completed":
       out.line(...head);
@@ -55,18 +53,18 @@ function printOutcome(out: Printer, name: string, runId: string, outcome: RunOut
       return;
     case "failed":
       out.line(...head, ": ", outcome.error.detail);
-      return hint(`dacapo show ${id}`);
+      return suggest(hint("show", runId));
     case "cancelled":
       return out.line(...head, outcome.reason ? `: ${outcome.reason}` : "");
     case "running":
       return out.line(...head, ` in another process, whose lease ends at ${wake}`);
     case "waiting":
       out.line(...head, ` for ${quote(outcome.eventName)}`, wake ? `, until ${wake}` : "");
-      if (outcome.eventName.startsWith("child:")) return hint("dacapo worker");
-      hint(`dacapo send ${id} ${shellWord(outcome.eventName)} --payload JSON`);
+      if (outcome.eventName.startsWith("child:")) return suggest(hint("worker"));
+      suggest(hint("send", runId, outcome.eventName, "--payload", "JSON"));
       break;
     default:
       out.line(...head, ` until ${wake}`);
   }
-  hint(`dacapo run ${shellWord(name)} --id ${id}   # goes on, as a worker would`);
+  suggest(`${hint("run", name, "--id", runId)}   # goes on, as a worker would`);
 }

@@ -61,7 +61,7 @@ export class Printer {
       const last = row[widths.length] ?? "";
       const text = safeText(plainOf(last));
       const cut = text.length > room ? `${text.slice(0, room - 1).toWellFormed()}…` : text;
-      if (cut === "") this.line(...cells.slice(0, -1));
+      if (cut === "") this.line(...cells.slice(0, cells.findLastIndex((cell) => plainOf(cell).trim() !== "") + 1));
       else this.line(...cells, styled(typeof last === "string" ? undefined : last.style, cut));
     }
   }

@@ -2,8 +2,10 @@ import type { RunStatus } from "../../core/store/contract.ts";
 import { type Explanation, formatDuration, formatRelative, labelOf, type Span } from "../../http/story/index.ts";
 import type { SpanState, Timeline } from "../../http/story/index.ts";
 import type { RunRecord } from "../../runtime/types.ts";
+import type { Invocation } from "../invocation.ts";
+import type { Hint } from "./hints.ts";
 import { type Printer, type Style, styled, type Text } from "./printer.ts";
-import { count, shellWord, shorten } from "./safe-text.ts";
+import { count, shorten } from "./safe-text.ts";
 
 const SPANS_AT_START = 10;
 const SPANS_AT_END = 40;
@@ -30,10 +32,10 @@ export const statusText = (status: RunStatus | SpanState): Text => styled(STYLES
 const valueText = (value: unknown) => shorten(JSON.stringify(value) ?? "", VALUE_CHARS_MAX);
 
 /** The command that follows the advice. */
-export function nextCommand({ action }: Explanation, { runId, waits }: RunRecord): string | undefined {
-  if (action === "retry") return `dacapo retry ${shellWord(runId)}`;
-  if (action === "start-worker") return "dacapo worker";
-  return action && waits[0] && `dacapo send ${shellWord(runId)} ${shellWord(waits[0].name)} --payload JSON`;
+function nextCommand({ action }: Explanation, { runId, waits }: RunRecord, hint: Hint): string | undefined {
+  if (action === "retry") return hint("retry", runId);
+  if (action === "start-worker") return hint("worker");
+  return action && waits[0] && hint("send", runId, waits[0].name, "--payload", "JSON");
 }
 
 function detailOf(span: Span, now: number): string {
@@ -88,9 +90,9 @@ export interface Story {
   readonly now: number;
 }
 
-export function printStory(out: Printer, { run, explanation, timeline, now }: Story, all: boolean): void {
+export function printStory({ out, hint }: Invocation, { run, explanation, timeline, now }: Story, all: boolean): void {
   const { sentence, advice, tone } = explanation;
-  const command = nextCommand(explanation, run);
+  const command = nextCommand(explanation, run, hint);
   out.line(styled("bold", run.runId), "  ", run.workflow, "  ", statusText(run.status));
   out.line();
   out.field("", sentence, tone === "trouble" ? "red" : tone === "attention" ? "yellow" : undefined);

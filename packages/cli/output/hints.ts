@@ -1,0 +1,16 @@
+import type { SharedFlags } from "../grammar.ts";
+import { shellWord } from "./safe-text.ts";
+
+/** Words a command to paste next. */
+export type Hint = (command: string, ...words: string[]) => string;
+
+const LOADS_CODE = ["run", "worker"];
+
+/** It repeats this command's own flags, without which the next one would act on another store. */
+export function hintsFor({ store, workflows }: SharedFlags): Hint {
+  const storeFlag = store === undefined ? [] : ["--store", !/@|password|pwd/i.test(store) ? store : "URL"];
+  return (command, ...words) => {
+    const modules = LOADS_CODE.includes(command) ? workflows.flatMap((path) => ["--workflows", path]) : [];
+    return ["dacapo", command, ...words, ...modules, ...storeFlag].map(shellWord).join(" ");
+  };
+}
