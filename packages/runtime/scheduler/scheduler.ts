@@ -89,6 +89,8 @@ export class Scheduler {
             else fruitless.set(runId, (fruitless.get(runId) ?? 0) + 1);
             passes.delete(tracked);
             ends++;
+            // The worker announced this end a few microtasks ago, and we may have begun to wait since.
+            this.#wakeTicks();
           });
           passes.add(tracked);
         }
@@ -169,6 +171,10 @@ export class Scheduler {
     if (hasProgressed) this.#idleLooks = 0;
     if (this.#isCapped) this.#alarm.ringIn(0);
     else if (dueInMs !== undefined) this.#lookIn(dueInMs);
+    this.#wakeTicks();
+  }
+
+  #wakeTicks(): void {
     for (const wake of this.#onPassEnd) wake();
     this.#onPassEnd.clear();
   }
