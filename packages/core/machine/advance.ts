@@ -125,11 +125,15 @@ function decideInstant(machine: Machine, operation: Operation): Decided {
 }
 
 /** Records again a settlement that a retry set aside, so that the new order of turns is in the log too. */
-function repeatKept(machine: Machine, operation: Operation, settlement: Settlement): Decided {
+function recordKept(machine: Machine, operation: Operation, settlement: Settlement, late?: true): number {
   const { result, value, revive, ...others } = settlement.data as Record<string, unknown>;
   const encoded = (stored: unknown) => (stored === undefined ? undefined : { text: JSON.stringify(stored), revive });
-  const draft = { ...others, late: undefined, kept: settlement.seq, result: encoded(result), value: encoded(value) };
-  const seq = machine.record(settlement.type, operation.name, draft as unknown as Draft<Settlement["type"]>);
+  const draft = { ...others, late, kept: settlement.seq, result: encoded(result), value: encoded(value) };
+  return machine.record(settlement.type, operation.name, draft as unknown as Draft<Settlement["type"]>);
+}
+
+function repeatKept(machine: Machine, operation: Operation, settlement: Settlement): Decided {
+  const seq = recordKept(machine, operation, settlement);
   return { operation, seq, kept: settlement.seq, outcome: recordedOutcome(machine, operation, settlement, seq) };
 }
 
@@ -190,6 +194,12 @@ function windDown(machine: Machine): Decision {
   if (!isBusy && !next && machine.effects.length === 0) return "idle";
   recordEnding(machine);
 
+  // A step with a result from before a retry must not run again just because the code ended without it.
+  const repeat = machine.repeats.peek(({ operation }) => operation.state === "open" && is(operation, "step"));
+  if (repeat) {
+    recordKept(machine, repeat.operation, repeat.settlement, true);
+    return void machine.close(repeat.operation, "settled");
+  }
   const report = machine.reports.pop();
   if (report) return applyReport(machine, report);
   if (!isUndoing(ending) && isBusy && machine.deadline !== undefined && machine.deadline <= now) {

@@ -89,6 +89,8 @@ export function beginEnding(machine: Machine, ending: Ending, cancelsDone = fals
   const stopsChildren = undoing && (ending.status === "cancelled" || ending.timedOut || machine.undoable.length > 0);
   if (undoing) machine.effects = machine.effects.filter(({ type }) => type === "cancel");
   for (const operation of machine.open.values()) {
+    // A cancellation that follows a failure leaves the compensation under way as it is.
+    if (is(operation, "compensation")) continue;
     if (is(operation, "child")) {
       if (stopsChildren && !cancelsDone) machine.effects.push({ type: "cancel", child: operation });
     } else if (undoing || !is(operation, "step") || operation.timer || operation.request.failedAttempts > 0) {

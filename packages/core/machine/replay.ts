@@ -199,11 +199,13 @@ class Replay {
     }
     if (next) return undefined;
     // A run that is ending, or is about to be cancelled, starts nothing more.
-    if (!machine.mailbox.cancel && !rest.some((event) => event.type === "run-ending" || isFinal(event))) {
-      return { newMarks: turn.newMarks, issued, lost };
-    }
+    const isEnding = rest.some((event) => event.type === "run-ending" || isFinal(event));
+    if (!isEnding && !machine.mailbox.cancel) return { newMarks: turn.newMarks, issued, lost };
     for (const operation of issued) machine.close(operation, "dropped");
-    return undefined;
+    // What the turn decided stands all the same: its patches, and the cancelling of a child that lost.
+    return isEnding
+      ? undefined
+      : { newMarks: turn.newMarks, issued: [], lost: lost.filter(({ state }) => state === "lost") };
   }
 
   /** The events that begin no turn and are no part of one. */

@@ -201,6 +201,9 @@ export function replayStart(machine: Machine, operation: Operation, start: Start
 function activate(machine: Machine, operation: Operation, inboxKnown: number): void {
   if (is(operation, "step") && operation.request.undo) machine.undoable.push(operation);
   if (is(operation, "child")) operation.request.nonce = machine.derive("child", operation);
+  const settlement = machine.kept.retry && machine.kept.settlements.get(operation.id);
+  // Its compensation is owed this result, even if the code never gets to see it again.
+  if (settlement?.type === "step-completed") keepResult(operation, settlement);
   if (operation.state !== "open") return;
   if (isInstant(operation)) return void machine.instants.push(operation);
 
@@ -209,7 +212,6 @@ function activate(machine: Machine, operation: Operation, inboxKnown: number): v
   if (is(operation, "step")) machine.ready.push(operation);
   else machine.listen(operation);
 
-  const settlement = machine.kept.retry && machine.kept.settlements.get(operation.id);
   if (!settlement) return;
   // Sleeps have no names, so the one that has this identity now may be another than the one that ended.
   const keptUntil = machine.kept.starts.get(operation.id)?.data.until;
