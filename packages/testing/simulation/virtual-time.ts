@@ -132,7 +132,7 @@ export class VirtualTime implements VirtualClock {
   /** Resolves when nothing more can happen by `driver.until`. The clock is left at the last thing that did. */
   async run(driver: Driver): Promise<void> {
     for (;;) {
-      await this.#quiet();
+      await this.quiet();
       const next = this.#next();
       const { call, body, pass, hold } = this.#busy;
       if (call + body > 0 || (pass > 0 && hold === 0)) {
@@ -168,7 +168,8 @@ export class VirtualTime implements VirtualClock {
     }
   }
 
-  async #quiet(): Promise<void> {
+  /** Resolves once nothing moves by itself. */
+  async quiet(): Promise<void> {
     for (let rounds = 0; rounds < QUIET_ROUNDS; ) {
       const before = this.#stirs;
       await new Promise((resolve) => real.setImmediate(resolve));

@@ -1,0 +1,39 @@
+import { expect, it } from "vitest";
+import { type Fault, planOf } from "../../testing/simulation/schedule.ts";
+import { attempt, type Case, expectSound } from "./fixtures/cases.ts";
+import { act, child, fault, group, once, step, wait } from "./fixtures/notation.ts";
+
+// Shrunk cases that the properties have found, each named for what must hold.
+
+const regressions: Record<string, Case & { readonly faults?: readonly Fault[] }> = {
+  "a step that outlived the code is not run again by a retry": {
+    program: once(group("race", step("a"), step("b"))),
+    timeout: 3,
+    actions: [act("retry")],
+    faults: [fault("% answers 4ms late", 'step "b"')],
+  },
+  "a compensation under way is not started again by a cancellation": {
+    program: once(group("seq", step("a", { undoFailures: 0 }), { kind: "throw" })),
+    actions: [act("cancel", 1)],
+    faults: [fault("% answers 3ms late", 'compensation "a+undo"')],
+  },
+  "a patch has the same answer on replay when the run is cancelled in that turn": {
+    program: once({ kind: "patched", body: step("a"), other: step("b") }),
+    actions: [act("cancel", 0)],
+  },
+  "a tick ends when its last pass does": {
+    program: once(child(wait("y"))),
+    actions: [],
+    faults: [
+      fault("% moves to a new worker at every wake", "the run"),
+      fault("the store fails once at %", 'the commit of the start of child "child"'),
+      fault("the worker freezes after %, and wakes after a takeover", 'the creation of child "child"'),
+      fault("the store fails once at %", "the commit that releases the run"),
+    ],
+  },
+};
+
+it.each(Object.entries(regressions))("%s", async (_, { faults = [], ...given }) => {
+  const trial = await expectSound((plan) => attempt(given, plan), planOf(faults));
+  expect(trial.faults).toHaveLength(faults.length);
+});

@@ -1,0 +1,30 @@
+import * as fc from "fast-check";
+import { it } from "vitest";
+import { seeded } from "../../dev/seed.ts";
+import { CRASH_AFTER, CRASH_BEFORE } from "../../testing/simulation/faulty-store.ts";
+import { planOf } from "../../testing/simulation/schedule.ts";
+import { attempt, cases, expectSound, planFor, times, weathers } from "./fixtures/cases.ts";
+
+// The rules are in fixtures/body-rules.ts and log-rules.ts. Besides those, every prefix of every log is replayed.
+
+it("keeps every rule, for any program under any schedule", { timeout: times(120_000) }, async () => {
+  const property = fc.property(cases, weathers, async (given, weather) => {
+    await expectSound((plan) => attempt(given, plan), planFor(weather));
+  });
+  await fc.assert(property, seeded({ numRuns: times(600) }));
+});
+
+it("keeps every rule through a crash before and after every write", { timeout: times(120_000) }, async () => {
+  const property = fc.property(cases, async (given) => {
+    const { points } = await expectSound((plan) => attempt(given, plan), planOf([]));
+    for (const { kind, subject, options } of points) {
+      for (const option of options.filter((each) => each === CRASH_BEFORE || each === CRASH_AFTER)) {
+        await expectSound(
+          (plan) => attempt(given, plan, { replaysEveryPrefix: false }),
+          planOf([{ kind, subject, option }]),
+        );
+      }
+    }
+  });
+  await fc.assert(property, seeded({ numRuns: times(40) }));
+});
