@@ -205,6 +205,14 @@ describe("FileEventStore", () => {
     expect((await s.row("r")).logLength).toBe(2);
   });
 
+  it("opens a copy that was made while the original was in use", async () => {
+    const [original, copy] = [scratch(), scratch()];
+    await open(original).create("r");
+    fs.cpSync(original, copy, { recursive: true });
+    for (const name of fs.readdirSync(join(copy, "locks"))) fs.utimesSync(join(copy, "locks", name), 0, 0);
+    expect(await open(copy).dueIds()).toEqual(["r"]);
+  });
+
   it("writes nothing once it has been taken for dead", async () => {
     const directory = scratch();
     const s = open(directory);

@@ -1,4 +1,5 @@
 import { randomInt, randomUUID } from "node:crypto";
+import { rmSync } from "node:fs";
 import { readdir, readFile, rename, rm, stat, utimes, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -34,20 +35,35 @@ async function isTouchedAgain(path: string): Promise<boolean> {
 }
 
 /** Another live contender, as it names itself. */
-async function rivalOf(folder: string, ownName: string): Promise<string | undefined> {
+async function rivalOf(folder: string, ownName: string, mark: string): Promise<string | undefined> {
   for (const name of await readdir(folder)) {
     if (name === ownName || !name.endsWith(".json")) continue;
     const path = join(folder, name);
     const holder = await readFile(path, "utf8").catch(ifMissing);
     if (holder === undefined) continue;
-    const liveness = livenessOf(holder);
+    // A file with another mark may have come with a copy of the folder, which its process knows nothing of.
+    const found = livenessOf(holder);
+    const liveness = found === "alive" && !name.startsWith(mark) ? "unknown" : found;
     if (liveness === "alive" || (liveness === "unknown" && (await isTouchedAgain(path)))) return holder;
     await rm(path, { force: true });
   }
   return undefined;
 }
 
+const held = new Set<string>();
+
+/** Spares the next container the wait, when a process ends without closing its store. */
+function releaseAll(): void {
+  try {
+    for (const path of held) rmSync(path, { force: true });
+  } catch {
+    // The next process will find that this one is dead.
+  }
+}
+
 function hold(directory: string, path: string): Lock {
+  if (held.size === 0) process.once("exit", releaseAll);
+  held.add(path);
   const touch = () => utimes(path, new Date(), new Date());
   const heartbeat = setInterval(() => void touch().catch(() => {}), HEARTBEAT_MS).unref();
   return {
@@ -58,6 +74,8 @@ function hold(directory: string, path: string): Lock {
     },
     release() {
       clearInterval(heartbeat);
+      held.delete(path);
+      if (held.size === 0) process.off("exit", releaseAll);
       return rm(path, { force: true });
     },
   };
@@ -66,15 +84,16 @@ function hold(directory: string, path: string): Lock {
 export async function lockFolder(directory: string): Promise<Lock> {
   const folder = join(directory, "locks");
   await makeFolder(folder);
+  const mark = `${(await stat(folder)).ino}-`;
   for (let attempt = 1; ; attempt++) {
-    const name = `${randomUUID()}.json`;
+    const name = `${mark}${randomUUID()}.json`;
     const path = join(folder, name);
     const lock = hold(directory, path);
     let rival: string | undefined;
     try {
       await writeFile(`${path}.new`, thisProcess());
       await rename(`${path}.new`, path);
-      rival = await rivalOf(folder, name);
+      rival = await rivalOf(folder, name, mark);
     } catch (error) {
       await Promise.allSettled([lock.release(), rm(`${path}.new`, { force: true })]);
       throw error;
