@@ -35,6 +35,7 @@ export type {
 } from "../core/store/contract.ts";
 export { type Clock, type Duration, type Instant, parseDuration, parseInstant } from "../core/time.ts";
 export type { Json, Jsonified } from "../core/values/json-type.ts";
+export { type SchemaCodec, schemaCodec } from "../core/values/schema-codec.ts";
 export type { Schema, SchemaInput, SchemaOutput } from "../core/values/schema-type.ts";
 export { checkDeploy } from "../runtime/check/index.ts";
 export type { CheckDeployOptions } from "../runtime/check/options.ts";

@@ -34,9 +34,10 @@ export interface ExecuteOptions<Input = unknown, Output = unknown> {
   readonly warm?: boolean;
   /**
    * Awaited once this call holds the run, before the log is read. An event that is delivered here is handled by this
-   * call and no other executor. If it throws, the run is given back and the error is thrown.
+   * call and no other executor. If it throws, the run is given back and the error is thrown. `isLost` tells, later,
+   * whether the run was taken over, in which case the outcome may be another executor's.
    */
-  readonly onClaim?: (claim: { readonly created: boolean }) => unknown;
+  readonly onClaim?: (claim: { readonly created: boolean; readonly isLost: () => boolean }) => unknown;
 }
 
 const OPTIONS = [
@@ -93,7 +94,7 @@ export async function executeRun<Input, Output>(options: ExecuteOptions<Input, O
     created: answer.created ? create : undefined,
     warm: options.warm ? warmRunsOf(store) : undefined,
     hasCaller: true,
-    onClaim: onClaim && (() => onClaim({ created: row.nonce === create?.nonce })),
+    onClaim: onClaim && (() => onClaim({ created: row.nonce === create?.nonce, isLost: () => claim.isLost })),
   });
   try {
     return (await pass.run()) as RunOutcome<Output>;
