@@ -1,0 +1,107 @@
+import type { StepContext } from "../dacapo/index.ts";
+import type { Call } from "./driver.ts";
+import { misuse, show } from "./errors.ts";
+import { type Event, specOf } from "./events.ts";
+import { middlewareFor } from "./middleware.ts";
+import { enter } from "./node.ts";
+import { MiddlewareEnd, MiddlewareStart, WorkflowNodeEnd, WorkflowNodeStart } from "./observation.ts";
+import type { Outlet } from "./outlet.ts";
+import type { WorkflowResources } from "./resources.ts";
+import type { Settings } from "./settings.ts";
+import { changeOf, type WorkflowState } from "./state.ts";
+import type { Vertex } from "./topology.ts";
+import { type Stop, Visit } from "./visit.ts";
+import type { Change, StoredEvent } from "./wire.ts";
+
+/** What a node runs against. */
+export interface Stage {
+  readonly settings: Settings;
+  readonly state: WorkflowState;
+  readonly resources: WorkflowResources;
+  readonly outlet: Outlet;
+  readonly tell: (event: object, source: object) => void;
+}
+
+export type NodeEnd = { readonly state: Change | undefined } & (
+  | { readonly event: StoredEvent }
+  | { readonly pause: Exclude<Stop, { error: unknown }> }
+);
+
+/** Runs a node between its middleware, until it returns its event, pauses or throws. */
+export async function runNode(call: Call, step: StepContext, stage: Stage): Promise<NodeEnd> {
+  const { settings, state, resources } = stage;
+  const { topology, codec } = settings;
+  const vertex = topology.byName.get(call.node);
+  if (!vertex) throw misuse(`The workflow no longer has the node ${show(call.node)}. Restore it.`);
+  const { node } = vertex;
+  const tell = (event: object) => stage.tell(event, node);
+  const event = await codec.decodeEvent(call.event, topology.classes, call.results);
+  const visit = new Visit(call, step, codec);
+
+  const middleware = middlewareFor(node, settings.middleware);
+  const around = async (phase: "before" | "after", subject: Event) => {
+    for (const each of middleware) {
+      if (!each[phase] || visit.isStopped) continue;
+      tell(new MiddlewareStart({ middleware: each, phase }));
+      await each[phase](node, subject, state, resources);
+      tell(new MiddlewareEnd({ middleware: each, phase }));
+    }
+  };
+  const work = async () => {
+    await around("before", event);
+    if (visit.isStopped) return undefined;
+    const returned = await drain(await node.invoke(event, state, resources), stage.outlet, visit, step.signal);
+    if (visit.isStopped) return undefined;
+    const result = checkReturned(vertex, returned, settings);
+    await around("after", result);
+    return codec.encodeEvent(result, settings.isConcurrent);
+  };
+
+  tell(new WorkflowNodeStart({ node, event, state }));
+  const [settling, leave] = enter(node, { ...visit.tools(tell), state, resources }, () => visit.settle(work));
+  const ended = await settling;
+  leave();
+  const outcome = "value" in ended ? "completed" : "error" in ended ? "failed" : "suspended";
+  const change = "error" in ended ? undefined : changeOf(state);
+  tell(new WorkflowNodeEnd({ node, outcome, state }));
+  if ("error" in ended) throw ended.error;
+  return "value" in ended ? { event: ended.value as StoredEvent, state: change } : { pause: ended, state: change };
+}
+
+/** Streams what a generator yields, and returns what it returns. Anything else is the node's result already. */
+async function drain(returned: unknown, outlet: Outlet, visit: Visit, signal: AbortSignal): Promise<unknown> {
+  if (specOf(returned) || typeof (returned as Generator | undefined)?.next !== "function") return returned;
+  const generator = returned as AsyncGenerator<unknown, unknown>;
+  for (;;) {
+    const { done, value } = await generator.next();
+    if (done || visit.isStopped) return value;
+    try {
+      await unlessAborted(outlet.write(value), signal);
+    } catch (error) {
+      // Lets the node's `finally` close what it was streaming from.
+      await generator.return(undefined);
+      throw error;
+    }
+  }
+}
+
+/** A consumer that has stopped reading must not keep a cancelled step from ending. */
+function unlessAborted(promise: Promise<void>, signal: AbortSignal): Promise<void> {
+  return new Promise((resolve, reject) => {
+    const abort = () => reject(signal.reason);
+    if (signal.aborted) abort();
+    signal.addEventListener("abort", abort, { once: true });
+    promise.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
+  });
+}
+
+function checkReturned({ name, emits }: Vertex, returned: unknown, { topology }: Settings): Event {
+  const eventName = specOf(returned)?.name;
+  if (!emits.some((emitted) => emitted.eventName === eventName)) {
+    const what = eventName === undefined ? show(returned) : `the event ${show(eventName)}`;
+    const allowed = emits.map((emitted) => show(emitted.eventName)).join(", ");
+    throw misuse(`The node ${show(name)} returned ${what}. Return an event that is in its "emits": ${allowed}.`);
+  }
+  topology.checkRoutable(returned as Event, `which the node ${show(name)} returned`);
+  return returned as Event;
+}
