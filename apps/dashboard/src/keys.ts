@@ -1,4 +1,4 @@
-import { useEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 
 export type Bindings = Readonly<Record<string, (() => void) | false | undefined>>;
 
@@ -6,7 +6,7 @@ export type Bindings = Readonly<Record<string, (() => void) | false | undefined>
 export function useKeys(bindings: Bindings): void {
   const latest = useRef(bindings);
   latest.current = bindings;
-  useEffect(() => {
+  useLayoutEffect(() => {
     const onKey = (event: KeyboardEvent) => {
       if (event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented) return;
       const isTyping = (event.target as Element).closest("input:not([type=checkbox]), textarea, select");

@@ -36,6 +36,7 @@ export interface RunsView {
 export interface Row extends Pick<Span, "id" | "kind" | "name" | "n" | "state" | "startedAt" | "endedAt" | "until"> {
   /** Start and end of each attempt, where there was more than one. */
   readonly attempts?: readonly (readonly [number, number | null])[] | undefined;
+  /** How many, so that a new one makes the details load again. */
   readonly memos?: number | undefined;
 }
 

@@ -101,8 +101,7 @@ describe("the sentence on a run", () => {
     await world.work(1000, [workflow("order", version("refund"))]);
     expect(explain((await getRun(world.store, "r")) as RunRecord, world.clock.ms)).toEqual({
       tone: "trouble",
-      sentence:
-        'Blocked, because the code no longer matches the log: it recorded step "charge", but the code asked for step "refund".',
+      sentence: 'Blocked: the log recorded step "charge", but the code asked for step "refund".',
       advice: expect.stringContaining("ctx.patched()"),
     });
   });

@@ -121,7 +121,7 @@ function explainBlocked({ blocked }: RunRecord): Explanation {
   if (blocked?.reason === "crashes") {
     return {
       tone,
-      sentence: "Blocked, because its workers keep dying before it makes progress.",
+      sentence: "Blocked: its workers keep dying before it makes progress.",
       advice: "Find what ends the process in the step that is open, such as running out of memory. Then retry the run.",
       action: "retry",
     };
@@ -133,14 +133,14 @@ function explainBlocked({ blocked }: RunRecord): Explanation {
   if (mismatch?.reason === "foreign-await") {
     return {
       tone,
-      sentence: "Blocked, because the code awaited something that is not a ctx call.",
+      sentence: "Blocked: the code awaited something that is not a ctx call.",
       advice: "Move timers, I/O and other promises into ctx.step() and deploy. The run then goes on by itself.",
     };
   }
   if (mismatch?.reason === "schema") {
     return {
       tone,
-      sentence: "Blocked, because a value in its log no longer passes its schema.",
+      sentence: "Blocked: a value in its log no longer passes its schema.",
       advice: "Make the schema accept what was recorded and deploy. The run then goes on by itself.",
     };
   }
@@ -148,10 +148,10 @@ function explainBlocked({ blocked }: RunRecord): Explanation {
   const asked = mismatch?.asked[0];
   const had = recorded ? describeOperation(recorded) : "nothing more";
   const did = asked ? `asked for ${describeOperation(asked)}` : mismatch?.reason === "ended" ? "ended" : "did not";
-  const difference = recorded || asked ? `: it recorded ${had}, but the code ${did}` : "";
+  const difference = recorded || asked ? `the log recorded ${had}, but the code ${did}` : "the code and the log differ";
   return {
     tone,
-    sentence: `Blocked, because the code no longer matches the log${difference}.`,
+    sentence: `Blocked: ${difference}.`,
     advice:
       "Roll the code back, or guard the change with ctx.patched(), and the run goes on by itself. " +
       "To give it up, cancel it with force.",

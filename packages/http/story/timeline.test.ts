@@ -155,10 +155,11 @@ it.each([
 ])("writes %d ms as %s", (ms, text) => expect(formatDuration(ms)).toBe(text));
 
 it("writes times relative to now in whole seconds", () => {
-  expect([-5900, -10, 10, 61_000].map((at) => formatRelative(at, 0))).toEqual([
+  expect([-5900, -10, 10, 61_000, 601_000].map((at) => formatRelative(at, 0))).toEqual([
     "5s ago",
     "just now",
     "in a moment",
     "in 1m 1s",
+    "in 10m",
   ]);
 });

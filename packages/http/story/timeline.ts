@@ -262,11 +262,13 @@ export class Timeline {
     }
   }
 
-  /** The log ties a memo to a scope. That is a step's id, unless steps share it: then it goes to the latest step. */
-  #remember({ name, data }: EventOf<"memo-recorded">): void {
-    const span = this.#operations.get(data.scope) ?? this.open.findLast(({ kind }) => kind === "step");
+  /** A memo's scope is its step's id, or a `memoKey`. A graph's keys start with the step's name; others' may not. */
+  #remember({ name, data: { scope, value } }: EventOf<"memo-recorded">): void {
+    const steps = this.#operations.has(scope) ? [] : this.open.filter(({ kind }) => kind === "step");
+    const span =
+      this.#operations.get(scope) ?? steps.find((step) => scope.startsWith(`key:${step.name}#`)) ?? steps.at(-1);
     if (!span) return;
-    (span.memos ??= []).push({ name, value: data.value });
+    (span.memos ??= []).push({ name, value });
     this.#change(span, {});
   }
 }

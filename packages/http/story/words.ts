@@ -19,9 +19,10 @@ export function formatDuration(ms: number): string {
   return `${Math.floor(whole / size)}${unit}${rest > 0 ? ` ${rest}${smallUnit}` : ""}`;
 }
 
-/** As in `in 2h 5m`, `30s ago` or `just now`. */
+/** As in `in 2h 5m`, `30s ago` or `just now`. From ten minutes on, seconds are left out. */
 export function formatRelative(at: number, now: number): string {
-  const distance = Math.floor(Math.abs(at - now) / 1000) * 1000;
+  const exact = Math.abs(at - now);
+  const distance = exact - (exact % (exact < 600_000 ? 1000 : 60_000));
   if (distance === 0) return at > now ? "in a moment" : "just now";
   return at > now ? `in ${formatDuration(distance)}` : `${formatDuration(distance)} ago`;
 }

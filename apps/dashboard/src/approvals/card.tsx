@@ -38,16 +38,14 @@ export function ApprovalCard({ approval, showsRun }: { readonly approval: Approv
       <header>
         <div>
           <h2>
-            {message ?? `The agent ${asker} asks to call ${items.length === 1 ? "a tool" : `${items.length} tools`}`}
+            {message ?? `The agent “${asker}” asks to call ${items.length === 1 ? "a tool" : `${items.length} tools`}`}
           </h2>
-          <p class="hint">
-            {showsRun && (
-              <>
-                <a href={runLink(runId)}>{runId}</a> · {workflow} ·{" "}
-              </>
-            )}
-            {source === "graph" ? "node" : "agent"} {asker}
-          </p>
+          {showsRun && (
+            <p class="hint">
+              <a href={runLink(runId)}>{runId}</a> · {workflow}
+              {source === "graph" && ` · node ${asker}`}
+            </p>
+          )}
         </div>
         {until && (
           <span class="hint">

@@ -1,5 +1,5 @@
 import { formatDuration, isOpen, labelOf, type Row } from "../shared.ts";
-import { Icon } from "../ui/icon.tsx";
+import { Icon, iconOf } from "../ui/icon.tsx";
 import { type Scale, workOf } from "./scale.ts";
 
 const percent = (fraction: number) => `${(fraction * 100).toFixed(3)}%`;
@@ -11,6 +11,11 @@ const FOLD_WIDTH_MIN = 0.01;
 const LABEL_WIDTH = 0.07;
 
 export function Axis({ scale, start }: { readonly scale: Scale; readonly start: number }) {
+  const left = scale.timeAt(0);
+  const labelAt = (tick: number) => {
+    if (tick === 0) return left > start ? formatDuration(left - start) : "0";
+    return (left > start ? "+" : "") + formatDuration(scale.timeAt(tick) - left);
+  };
   const labelled = scale.folds.filter(({ from, to }) => to - from >= LABEL_WIDTH);
   const isFree = (tick: number) =>
     labelled.every(({ from, to }) => tick < from - LABEL_WIDTH || tick > to + LABEL_WIDTH);
@@ -19,7 +24,7 @@ export function Axis({ scale, start }: { readonly scale: Scale; readonly start: 
       <div class="track">
         {TICKS.filter(isFree).map((tick) => (
           <span class="tick" style={{ left: percent(tick), translate: percent(-tick) }}>
-            {tick === 0 ? "0" : formatDuration(scale.timeAt(tick) - start)}
+            {labelAt(tick)}
           </span>
         ))}
         {labelled.map(({ from, to, ms }) => (
@@ -59,8 +64,10 @@ export function Bars({ row, scale, end, isWorking }: { row: Row; scale: Scale; e
   return (
     <>
       <span class="label">
-        <Icon name={row.kind} />
-        <span class="name">{labelOf(row)}</span>
+        <Icon name={iconOf(row)} />
+        <span class="name" title={labelOf(row)}>
+          {labelOf(row)}
+        </span>
         {row.attempts && <span class="tag">{`attempt ${row.attempts.length}`}</span>}
         {row.state !== "completed" && <span class="state">{row.state.replace("-", " ")}</span>}
       </span>

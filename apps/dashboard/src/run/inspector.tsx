@@ -2,7 +2,7 @@ import { runLink } from "../route.ts";
 import { useLoaded, view } from "../server.ts";
 import { formatDuration, labelOf, type Row, type RunRecord, type RunValues, type Span } from "../shared.ts";
 import { Fact, Problem, Status, Time } from "../ui/bits.tsx";
-import { Icon } from "../ui/icon.tsx";
+import { Icon, iconOf } from "../ui/icon.tsx";
 import { ErrorChain, Value } from "../ui/value.tsx";
 
 interface Props {
@@ -16,7 +16,7 @@ export function Inspector({ run, row, onClear }: Props) {
   return (
     <section class="card inspector" aria-label="Details">
       <div class="toolbar">
-        {row && <Icon name={row.kind} />}
+        {row && <Icon name={iconOf(row)} />}
         <h2>{row ? labelOf(row) : "Run"}</h2>
         {row && (
           <button type="button" class="plain small" onClick={onClear}>

@@ -15,6 +15,10 @@ export function RunPage({ runId, query }: { readonly runId: string; readonly que
   const { data, error } = useLoaded<RunView>(runId, (signal, previous) => loadRun(runId, signal, previous), 1000);
   const selected = useMemo(() => data?.rows.find(({ id }) => String(id) === query.row), [data?.rows, query.row]);
   const select = (id: number | undefined) => replace(runLink(runId, { ...query, row: id?.toString() }));
+  const reveal = (id: number) => {
+    select(id);
+    document.querySelector(".inspector")?.scrollIntoView({ block: "nearest" });
+  };
 
   if (error?.status === 404) {
     return (
@@ -33,7 +37,7 @@ export function RunPage({ runId, query }: { readonly runId: string; readonly que
       {data.approvals.map((approval) => (
         <ApprovalCard key={keyOf(approval)} approval={approval} />
       ))}
-      {data.graph && <Diagram graph={data.graph} onSelect={select} />}
+      {data.graph && <Diagram graph={data.graph} onSelect={reveal} />}
       <Problem error={data.logProblem} />
       {data.logProblem === null && (
         <div class="split">

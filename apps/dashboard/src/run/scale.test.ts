@@ -17,10 +17,10 @@ const row = (kind: Row["kind"], startedAt: number, endedAt: number | null): Row 
 });
 
 it("folds a week's sleep, so that the steps around it keep their widths", () => {
-  const rows = [row("step", 0, 100), row("sleep", 100, WEEK + 100), row("step", WEEK + 100, WEEK + 400)];
-  const scale = scaleOf(rows, 0, WEEK + 400, false);
-  expect(scale.folds).toEqual([{ from: 0.2, to: 0.4, ms: WEEK }]);
-  expect(scale.timeAt(0.7)).toBe(WEEK + 250);
+  const rows = [row("step", 0, 100), row("sleep", 100, WEEK + 100), row("step", WEEK + 100, WEEK + 500)];
+  const scale = scaleOf(rows, 0, WEEK + 500, false);
+  expect(scale.folds).toEqual([{ from: 1 / 6, to: 2 / 6, ms: WEEK }]);
+  expect(scale.timeAt(0.5)).toBe(WEEK + 200);
 });
 
 it("never folds a step, however long, unless no worker is running it", () => {

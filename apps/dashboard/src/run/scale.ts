@@ -15,7 +15,7 @@ export interface Scale {
 }
 
 /** The most that one idle stretch takes, as a share of all the time in which steps ran. */
-const IDLE_SHARE = 1 / 4;
+const IDLE_SHARE = 1 / 5;
 /** A shorter pause is never folded. */
 const FOLD_MS_MIN = 1000;
 

@@ -11,6 +11,8 @@ import { scaleOf } from "./scale.ts";
 /** As in run.css. Rows of one height let a list of any length draw only what is in view. */
 const ROW_PX = 30;
 const SPARE_ROWS = 10;
+/** With more rows than this every bar would be a sliver, so the axis spans only the rows in view. */
+const WHOLE_ROWS_MAX = 100;
 
 const isTroubled = (row: Row) => row.attempts !== undefined || ["failed", "rejected", "timed-out"].includes(row.state);
 
@@ -32,14 +34,26 @@ export function Waterfall({ view, query, selected, onSelect }: Props) {
   }, [allRows, filter, only]);
   const end = Math.max(startedAt, run.finishedAt === null ? now : Date.parse(run.finishedAt));
   const isWorking = run.status === "running";
-  const scale = useMemo(() => scaleOf(allRows, startedAt, end, isWorking), [allRows, startedAt, end, isWorking]);
 
   const at = useMemo(() => (selected ? rows.indexOf(selected) : -1), [rows, selected]);
-  const { list, first, last, onScroll } = useWindow(rows, at);
+  const { list, top, bottom, onScroll } = useWindow(rows, at);
+  const [first, last] = [Math.max(0, top - SPARE_ROWS), bottom + SPARE_ROWS];
+  const inView = rows.slice(top, bottom);
+  const scale =
+    allRows.length > WHOLE_ROWS_MAX && inView[0]
+      ? scaleOf(
+          inView,
+          inView[0].startedAt,
+          Math.max(inView[0].startedAt, ...inView.map((row) => row.endedAt ?? end)),
+          isWorking,
+        )
+      : scaleOf(allRows.slice(0, WHOLE_ROWS_MAX), startedAt, end, isWorking);
+
   const moveTo = (index: number) => onSelect(rows[Math.min(Math.max(index, 0), rows.length - 1)]?.id);
   const move = (by: number) => {
     moveTo(at === -1 ? Math.ceil((list.current?.scrollTop ?? 0) / ROW_PX) : at + by);
     list.current?.focus({ preventScroll: true });
+    list.current?.scrollIntoView({ block: "nearest" });
   };
   useKeys({ j: () => move(1), k: () => move(-1), Escape: selected && (() => onSelect(undefined)) });
   const onKeyDown = (event: KeyboardEvent) => {
@@ -120,7 +134,8 @@ function useWindow(rows: readonly Row[], selectedAt: number) {
     const wasAtEnd = element.scrollTop + element.clientHeight >= (drawn.current - 1) * ROW_PX;
     if (drawn.current === 0) {
       const notable = selectedAt >= 0 ? selectedAt : rows.findLastIndex((row) => isOpen(row) || row.state === "failed");
-      element.scrollTop = notable * ROW_PX - element.clientHeight / 2;
+      const isInView = (notable + 1) * ROW_PX <= element.clientHeight;
+      element.scrollTop = isInView ? 0 : notable * ROW_PX - element.clientHeight / 2;
     } else if (wasAtEnd && selectedAt === -1 && rows.length > drawn.current) element.scrollTop = element.scrollHeight;
     drawn.current = rows.length;
     onScroll();
@@ -134,6 +149,6 @@ function useWindow(rows: readonly Row[], selectedAt: number) {
     onScroll();
   }, [selectedAt]);
 
-  const last = topRow + Math.ceil(innerHeight / ROW_PX) + SPARE_ROWS;
-  return { list, first: Math.max(0, topRow - SPARE_ROWS), last, onScroll };
+  const bottom = topRow + Math.ceil((list.current?.clientHeight ?? innerHeight) / ROW_PX) + 1;
+  return { list, top: topRow, bottom, onScroll };
 }

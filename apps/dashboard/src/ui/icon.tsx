@@ -1,3 +1,5 @@
+import type { Row } from "../shared.ts";
+
 const RING = "M8 1.75a6.25 6.25 0 1 0 0 12.5a6.25 6.25 0 0 0 0-12.5";
 
 const PATHS = {
@@ -14,10 +16,16 @@ const PATHS = {
   mark: "M4 14V2.5h8L10 5.5l2 3H4",
   search: "M7 2.5a4.5 4.5 0 1 0 0 9a4.5 4.5 0 0 0 0-9M10.4 10.4 14 14",
   sleep: "M13.5 9.5A5.75 5.75 0 0 1 6.5 2.5a5.75 5.75 0 1 0 7 7",
-  step: "M5 3.25v9.5L12.5 8z",
+  step: RING,
+  "step-completed": `${RING}M5.3 8.2l1.9 1.9 3.5-3.9`,
+  "step-failed": `${RING}M5.8 5.8l4.4 4.4M10.2 5.8l-4.4 4.4`,
   value: "M3 6h10.5M2.5 10H13M6.5 2.5l-1 11M10.5 2.5l-1 11",
   wait: "M4 2h8M4 14h8M5 2v2.5l6 7V14M11 2v2.5l-6 7V14",
 };
+
+export function iconOf({ kind, state }: Pick<Row, "kind" | "state">): keyof typeof PATHS {
+  return kind === "step" && (state === "completed" || state === "failed") ? `step-${state}` : kind;
+}
 
 export function Icon({ name }: { readonly name: keyof typeof PATHS }) {
   return (

@@ -24,6 +24,7 @@ export function SignIn() {
           <img src="icon.svg" alt="" width="28" height="28" />
           dacapo
         </h1>
+        <input name="username" autocomplete="username" value="dacapo" hidden />
         <label>
           Token
           <input name="token" type="password" autocomplete="current-password" required autofocus />

@@ -53,13 +53,16 @@ export function Value({ title, value }: { readonly title: string; readonly value
 }
 
 export function ErrorChain({ error }: { readonly error: RecordedError }) {
+  // The fields of dacapo's own errors only repeat their message.
+  const isOurs = error.name === "StepError" || error.name === "WorkflowError";
+  const fields = (!isOurs && error.fields) || {};
   const causes = [error.cause ?? [], error.errors ?? []].flat();
   return (
     <div class="error">
       <p>
         <strong>{error.name}</strong> {error.message}
       </p>
-      {error.fields && <Json value={error.fields} />}
+      {Object.keys(fields).length > 0 && <Json value={fields} />}
       {error.stack && (
         <details>
           <summary>Stack</summary>
