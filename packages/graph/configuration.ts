@@ -148,11 +148,11 @@ export abstract class WorkflowConfiguration<State extends AnyState> {
     return new SequentialBranchRunner();
   }
 
-  protected globalMiddleware(): readonly WorkflowMiddleware<State>[] {
+  protected globalMiddleware(): readonly (WorkflowMiddleware<State> | WorkflowMiddleware)[] {
     return [];
   }
 
-  protected middleware(): Iterable<readonly [Class<AnyNode> | AnyNode, Middleware<State>]> {
+  protected middleware(): Iterable<readonly [Class<AnyNode> | AnyNode, Middleware<State> | Middleware<WorkflowState>]> {
     return [];
   }
 
@@ -250,11 +250,15 @@ export abstract class WorkflowConfiguration<State extends AnyState> {
     return choose(this, { keepsHistory: keep });
   }
 
-  addGlobalMiddleware(middleware: Middleware<State>): this {
+  addGlobalMiddleware(middleware: Middleware<State>): this;
+  addGlobalMiddleware(middleware: Middleware<WorkflowState>): this;
+  addGlobalMiddleware(middleware: unknown): this {
     return choose(this, { middleware: [...chosenOf(this).middleware, ...entriesOf(null, middleware)] });
   }
 
-  addMiddleware(target: Class<AnyNode> | AnyNode, middleware: Middleware<State>): this {
+  addMiddleware(target: Class<AnyNode> | AnyNode, middleware: Middleware<State>): this;
+  addMiddleware(target: Class<AnyNode> | AnyNode, middleware: Middleware<WorkflowState>): this;
+  addMiddleware(target: unknown, middleware: unknown): this {
     const entries = entriesOf((target ?? undefined) as MiddlewareTarget, middleware);
     return choose(this, { middleware: [...chosenOf(this).middleware, ...entries] });
   }

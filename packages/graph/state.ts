@@ -77,8 +77,6 @@ const attach = (state: object, value: Cells) => Object.defineProperty(state, CEL
 /** The keys of a typed state, and none of an untyped one. */
 type Declared<Data> = string extends keyof Data ? never : keyof Data & string;
 type Undeclared<Data> = string extends keyof Data ? string : never;
-/** Unlike an interface, this passes for a record, so that any typed state passes for an untyped one. */
-type Flat<Data> = { [Key in keyof Data]: Data[Key] };
 type ItemOf<List> = unknown extends List ? unknown : List extends readonly (infer Item)[] ? Item : never;
 
 /** What a run knows. `Data` types its keys; a subclass's own fields are kept as keys too. */
@@ -133,11 +131,11 @@ export class WorkflowState<Data extends object = Record<string, unknown>> {
     return this.only(all.filter((key) => !keys.includes(key)) as never[]) as never;
   }
 
-  all(): Flat<Data> {
+  all(): Data {
     return this.except([]) as Data;
   }
 
-  toJSON(): Flat<Data> {
+  toJSON(): Data {
     return this.all();
   }
 
