@@ -1,3 +1,4 @@
+export { agentNode } from "./agent-node.ts";
 export { agentStep, approvalEventName } from "./agent-step.ts";
 export type { ApprovalDecision } from "./decisions.ts";
 export type { AgentResult } from "./loop.ts";
