@@ -109,6 +109,15 @@ importers:
         specifier: 4.6.7
         version: 4.6.7
 
+  apps/bench:
+    dependencies:
+      dacapo:
+        specifier: workspace:*
+        version: link:../..
+      pg:
+        specifier: 8.23.1
+        version: 8.23.1
+
   apps/demo:
     dependencies:
       '@hono/node-server':

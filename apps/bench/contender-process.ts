@@ -1,0 +1,11 @@
+import { CONTENDERS, type ContenderName, loadEngine } from "./contenders.ts";
+import { answer, sizeAt } from "./measuring.ts";
+import { WORKLOADS, type WorkloadName } from "./workloads.ts";
+
+const [name, target] = process.argv.slice(2) as [ContenderName, string];
+const engine = await (await loadEngine(CONTENDERS[name]))(target);
+
+answer(
+  (workload: WorkloadName, scale: number) => WORKLOADS[workload].measure(engine, sizeAt(scale)),
+  () => engine.close(),
+);

@@ -1,0 +1,35 @@
+import type { OpenEngine } from "./engine.ts";
+import type { WorkloadName } from "./workloads.ts";
+
+export interface Contender {
+  readonly title: string;
+  readonly database: "postgres" | "sqlite";
+  readonly module: string;
+  readonly exported: string;
+  readonly only?: readonly WorkloadName[];
+}
+
+const dacapo = { title: "dacapo", module: "./engines/dacapo.ts", exported: "direct" };
+const openworkflow = { title: "OpenWorkflow", module: "./peers/openworkflow.mjs", exported: "openworkflow" };
+
+export const CONTENDERS = {
+  dacapo: { ...dacapo, database: "postgres" },
+  scheduler: {
+    ...dacapo,
+    title: "dacapo, scheduler",
+    exported: "scheduled",
+    database: "postgres",
+    only: ["throughput", "wake"],
+  },
+  dbos: { title: "DBOS", module: "./peers/dbos.mjs", exported: "dbos", database: "postgres" },
+  openworkflow: { ...openworkflow, database: "postgres" },
+  limit: { title: "Database limit", module: "./engines/limit.ts", exported: "limit", database: "postgres" },
+  "dacapo-sqlite": { ...dacapo, database: "sqlite" },
+  "openworkflow-sqlite": { ...openworkflow, database: "sqlite" },
+} satisfies Record<string, Contender>;
+
+export type ContenderName = keyof typeof CONTENDERS;
+
+export async function loadEngine({ module, exported }: Contender): Promise<OpenEngine> {
+  return ((await import(module)) as Record<string, OpenEngine>)[exported] as OpenEngine;
+}

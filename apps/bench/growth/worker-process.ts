@@ -1,0 +1,30 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { checkDeploy, Scheduler } from "dacapo";
+import { PostgresEventStore } from "dacapo/postgres";
+import { IN_FLIGHT } from "../engine.ts";
+import { answer } from "../measuring.ts";
+import { alarm, fired, parked } from "./flows.ts";
+
+const MB = 1024 * 1024;
+const store = new PostgresEventStore(process.argv[2] as string);
+const scheduler = new Scheduler({ workflows: [parked, alarm], store, concurrency: IN_FLIGHT });
+
+const questions = {
+  start: async () => void scheduler.start(),
+  fired: async () => fired,
+  residentMb: async () => process.memoryUsage.rss() / MB,
+  async heapMb() {
+    await sleep(100);
+    globalThis.gc?.();
+    return process.memoryUsage().heapUsed / MB;
+  },
+  async check() {
+    const { ok, checked } = await checkDeploy({ workflows: [parked], store });
+    return { ok, checked, peakMb: process.resourceUsage().maxRSS / 1024 };
+  },
+};
+
+answer(
+  (question: keyof typeof questions) => questions[question](),
+  () => scheduler.stop().then(() => store.close()),
+);
