@@ -80,7 +80,9 @@ await database.stop();
 disk?.unmount();
 
 writeFileSync(join(folder, "evidence.json"), JSON.stringify(evidence));
-if (database.proxy && fenced) counts["answers lost"] = database.proxy.answersLost;
+const lost = fenced ? database.proxy?.answersLost : undefined;
+if (lost) counts["answers lost"] = lost.length;
+if (lost && hasSql(store)) counts["of those to a COMMIT"] = lost.filter((kind) => kind === "transaction").length;
 const report: Report = {
   store,
   seed,

@@ -25,7 +25,7 @@ export interface Trial extends Form {
   readonly fenced: boolean;
 }
 
-export const FULL: Form = { workflows: 10_000, sendingMs: 90_000, gapMs: 1000, leaseMs: 2000, limitMs: 900_000 };
+export const FULL: Form = { workflows: 10_000, sendingMs: 90_000, gapMs: 600, leaseMs: 2000, limitMs: 900_000 };
 export const SHORT: Form = { workflows: 150, sendingMs: 5000, gapMs: 240, leaseMs: 1000, limitMs: 180_000 };
 
 /** For starting the database before the limit's time begins, and for checking after it. */

@@ -29,7 +29,8 @@ const cut = ({ client, server }: Link) => [client, server].forEach((socket) => s
 
 /** Stands between the cast and a database, on loopback. */
 export class Proxy {
-  answersLost = 0;
+  /** The kind of each commit whose answer was lost. */
+  readonly answersLost: CommitKind[] = [];
   readonly #links = new Set<Link>();
   readonly #armed = new Set<CommitKind>();
   readonly #listener = createServer({ noDelay: true });
@@ -85,7 +86,7 @@ export class Proxy {
       this.#armed.delete(kind);
       doomed = true;
       server.once("data", () => {
-        this.answersLost++;
+        this.answersLost.push(kind);
         setTimeout(cut, ANSWER_GRACE_MS, link);
       });
     });
