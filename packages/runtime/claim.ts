@@ -8,8 +8,7 @@ import type { Clock } from "../core/time.ts";
 import { type Patience, patiently } from "./patience.ts";
 import { monotonicMs } from "./scope.ts";
 import { countCommit } from "./telemetry/metrics.ts";
-import { afterMs } from "./timers.ts";
-import { type Virtual, virtualOf } from "./virtual.ts";
+import { afterMsBy, type Virtual, virtualOf } from "./virtual.ts";
 
 export const DEFAULT_LEASE_MS = 30_000;
 
@@ -87,7 +86,7 @@ export class Claim {
 
   /** Calls `fire` after so long by the run's clock. Returns the function that cancels it. */
   afterMs(ms: number, fire: () => void): () => void {
-    return this.virtual ? this.virtual.setTimer(this.now() + ms, fire) : afterMs(ms, fire);
+    return afterMsBy(this.#clock, ms, fire);
   }
 
   readonly now = (): number => (this.#clock ? Math.floor(this.#clock.now()) : Date.now() + this.#skewMs);

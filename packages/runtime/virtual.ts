@@ -1,4 +1,5 @@
 import type { Clock } from "../core/time.ts";
+import { afterMs } from "./timers.ts";
 
 /** Registered, so that the test kit of one copy of the package can drive another's runtime. */
 export const VIRTUAL: unique symbol = Symbol.for("dacapo.virtual");
@@ -19,3 +20,9 @@ export interface VirtualClock extends Clock {
 
 export const virtualOf = (clock: Clock | undefined): Virtual | undefined =>
   (clock as Partial<VirtualClock> | undefined)?.[VIRTUAL];
+
+/** `afterMs`, in virtual time if the clock keeps that. */
+export function afterMsBy(clock: Clock | undefined, ms: number, fire: () => void): () => void {
+  const virtual = virtualOf(clock);
+  return clock && virtual ? virtual.setTimer(clock.now() + ms, fire) : afterMs(ms, fire);
+}

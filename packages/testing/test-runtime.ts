@@ -18,7 +18,7 @@ import { deliver } from "../runtime/verbs/deliver.ts";
 import { readOutcome } from "./outcome.ts";
 import { resolveSeed } from "./seed.ts";
 import { aroundBodies, type Body, type BodyCall, runBody } from "./simulation/bodies.ts";
-import { type Catalogue, Instrumented } from "./simulation/instrument.ts";
+import { Catalogue, Instrumented } from "./simulation/instrument.ts";
 import { intercept, timed } from "./simulation/intercept.ts";
 import { VirtualTime } from "./simulation/virtual-time.ts";
 import { CONCURRENCY, LEASE_MS, SILENT } from "./simulation/worker.ts";
@@ -77,7 +77,7 @@ export function createTestRuntime(options: TestRuntimeOptions = {}): TestRuntime
     }
     return runBody(time, (context) => mocked.mock({ ...context, runId }), step, time.now());
   };
-  const catalogue: Catalogue = new Map(indexWorkflows(options.workflows ?? []));
+  const catalogue = new Catalogue(indexWorkflows(options.workflows ?? []));
   const workflows = new Instrumented(catalogue, (ctx, code) => {
     const wrapped = aroundBodies(ctx, runOrMock);
     const transaction: typeof ctx.transaction = (name, body, stepOptions) =>

@@ -12,12 +12,14 @@ import { seeded } from "../../dev/seed.ts";
 import type { World } from "../../testing/simulation/world.ts";
 import { attempt, expectSound, planFor, times, weathers } from "./fixtures/cases.ts";
 import { Interpreter, type Outside } from "./fixtures/interpreter.ts";
+import { MARKED } from "./fixtures/mixes.ts";
 import { group, once, wait } from "./fixtures/notation.ts";
-import { deliveries, markedPrograms } from "./fixtures/program.ts";
+import { actionsOf, programsOf } from "./fixtures/program.ts";
 
 type Mark = NonNullable<Outside["mark"]>;
 
-const errands = fc.array(deliveries, { maxLength: 4, size: "max" });
+const markedPrograms = programsOf(MARKED);
+const errands = actionsOf(MARKED);
 const helper = (name: string) => workflow(name, async () => {});
 
 const CALLS: Record<string, (ctx: WorkflowContext, name: string) => unknown> = {

@@ -10,12 +10,9 @@ import { attempt, type Case, cases, expectSound, planFor, times, type Weather, w
 
 /** Every run's log, less what is random: ids, nonces and stacks. */
 function logsOf({ ledger }: World): string[] {
-  const runs = [...ledger.runs.values()];
-  const steady = (key: string, value: unknown) => (["nonce", "stack"].includes(key) ? undefined : value);
-  return runs.flatMap(({ label, events }) =>
-    events.map((event) =>
-      runs.reduce((text, run) => text.replaceAll(run.runId, run.label), label + JSON.stringify(event, steady)),
-    ),
+  const steady = (key: string, value: unknown) => (["nonce", "stack", "runId"].includes(key) ? undefined : value);
+  return [...ledger.runs.values()].flatMap(({ label, events }) =>
+    events.map((event) => label + JSON.stringify(event, steady).replaceAll(/child:[-\w]+/g, "child")),
   );
 }
 

@@ -7,7 +7,7 @@ import type { StoreNotice } from "../../core/store/contract.ts";
 import { type Duration, type Instant, parseDuration, parseInstant } from "../../core/time.ts";
 import { breathe, monotonicMs } from "../scope.ts";
 import { observeBacklog } from "../telemetry/metrics.ts";
-import { afterMs } from "../timers.ts";
+import { afterMsBy } from "../virtual.ts";
 import { Alarm } from "./alarm.ts";
 import { Intake } from "./intake.ts";
 import { type SchedulerOptions, type Settings, settingsOf } from "./options.ts";
@@ -113,7 +113,11 @@ export class Scheduler {
     const graceMs = parseDuration(options.grace ?? DEFAULT_GRACE_MS, "grace");
     this.#wantsStart = false;
     this.#stopping ??= this.#drain();
-    const cancelGrace = afterMs(graceMs, () => this.#stopping && this.#worker.setMode("leaving"));
+    const cancelGrace = afterMsBy(
+      this.#settings.clock,
+      graceMs,
+      () => this.#stopping && this.#worker.setMode("leaving"),
+    );
     await this.#stopping;
     cancelGrace();
   }

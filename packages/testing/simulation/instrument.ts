@@ -5,7 +5,10 @@ import { checkWorkflow, isWorkflow, type WorkflowDefinition, workflow } from "..
 export type Execute = (ctx: WorkflowContext, run: (ctx: WorkflowContext) => Promise<unknown>) => Promise<unknown>;
 
 /** The workflows that a test has met, children included, by name. */
-export type Catalogue = Map<string, WorkflowDefinition>;
+export class Catalogue extends Map<string, WorkflowDefinition> {
+  /** A test reads a run after its end, so by default none is deleted. */
+  keepsRetention = false;
+}
 
 /** Stand-ins for the catalogue's workflows, which run through `execute`. Children join the catalogue when called. */
 export class Instrumented {
@@ -31,8 +34,7 @@ export class Instrumented {
     const known = this.#standIns.get(name);
     if (known) return known;
     this.#catalogue.set(name, definition);
-    // A test reads a run after its end, so none is deleted.
-    const { retention: _, ...kept } = options;
+    const kept = this.#catalogue.keepsRetention ? options : { ...options, retention: undefined };
     const standIn = workflow(
       name,
       (ctx, input) => this.#execute(this.#withChildren(ctx), (wrapped) => run(wrapped, input as never)),

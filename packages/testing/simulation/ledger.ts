@@ -1,4 +1,4 @@
-import { quote } from "../../core/errors.ts";
+import { quote, refusal } from "../../core/errors.ts";
 import type { CursorEvent } from "../../core/log/events.ts";
 import { idOfEvent, type Settlement, settles } from "../../core/machine/operation.ts";
 import type { Commit, NewRun } from "../../core/store/contract.ts";
@@ -77,6 +77,7 @@ export class Ledger {
   }
 
   created(run: NewRun): void {
+    if (this.runs.has(run.runId)) throw refusal("internal", `The run ${quote(run.runId)} was created twice.`);
     const nth = this.runs.size === 0 ? 0 : this.#children.next(run.workflow) + 1;
     const label = nth === 0 ? "" : `child ${quote(run.workflow)}${nth > 1 ? ` (run ${nth})` : ""}`;
     this.runs.set(run.runId, new RunLedger(run, label));

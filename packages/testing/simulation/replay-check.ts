@@ -18,6 +18,7 @@ const ENTRY_CHARS_MAX = 300;
  */
 export async function checkReplays(world: World, catalogue: Catalogue, everyPrefix: boolean): Promise<void> {
   for (const run of world.ledger.runs.values()) {
+    if (!(await world.store.get(run.runId))) continue;
     const history = await getHistory(world.store, run.runId, { generations: "all" });
     // A request to retry would have the replay go past the log that it is given.
     const inbox = JSON.stringify(history.filter((event) => isExternal(event) && event.type !== "retry-requested"));

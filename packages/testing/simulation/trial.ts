@@ -3,7 +3,7 @@ import type { EventStore, RunRow } from "../../core/store/contract.ts";
 import { type Clock, INSTANT_MAX } from "../../core/time.ts";
 import { MemoryEventStore, startRun } from "../../dacapo/index.ts";
 import type { Errand } from "./errands.ts";
-import { type Catalogue, Instrumented } from "./instrument.ts";
+import { Catalogue, Instrumented } from "./instrument.ts";
 import { checkReplays } from "./replay-check.ts";
 import type { Fault, Plan, Point } from "./schedule.ts";
 import { type Driver, VirtualTime } from "./virtual-time.ts";
@@ -24,6 +24,7 @@ export interface Scenario {
   readonly driver: WorkerOptions["driver"];
   readonly onBody?: WorkerOptions["onBody"];
   readonly replaysEveryPrefix?: boolean;
+  readonly keepsRetention?: boolean | undefined;
   /** Called whenever no pass is under way and no run is due. */
   readonly atRest?: (world: World, rows: readonly RunRow[]) => Promise<void>;
   /** Called last, unless the run has failed a check already. It reports through `world.fail`. */
@@ -51,7 +52,8 @@ export async function runTrial(scenario: Scenario, plan: Plan): Promise<Trial> {
   const time = new VirtualTime(startsAt, seed);
   const store = await (scenario.makeStore?.({ clock: time }) ?? new MemoryEventStore({ clock: time }));
   const world = new World({ runId: `sim-${++trials}`, time, store, plan, seed });
-  const catalogue: Catalogue = new Map();
+  const catalogue = new Catalogue();
+  catalogue.keepsRetention = scenario.keepsRetention === true;
   const fleet = new Fleet(world, scenario, catalogue);
   try {
     const standIn = new Instrumented(catalogue, (ctx, code) => code(ctx)).of(workflow);

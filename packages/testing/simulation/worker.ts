@@ -25,6 +25,11 @@ const DELAYS: Record<string, { readonly before: number; readonly after: number }
   "% answers 3ms late": { before: 0, after: 3 },
   "% answers 4ms late": { before: 0, after: 4 },
 };
+/** A deploy, by the milliseconds of grace that running steps get. */
+const SHUTDOWNS: Record<string, number> = {
+  "the worker is shut down while % runs, and lets it finish": 3_600_000,
+  "the worker is shut down while % runs, and aborts it": 0,
+};
 const OUTLASTS = "% is still running at the next deadline";
 
 export interface WorkerOptions {
@@ -66,6 +71,7 @@ export class Worker {
   readonly #bodiesRun: Set<string>;
   #scheduler: { readonly scheduler: Scheduler; readonly workflows: number } | undefined;
   #isBusy = false;
+  #isShutDown = false;
 
   /** `bodiesRun` is shared by the run's workers. */
   constructor(world: World, options: WorkerOptions, bodiesRun: Set<string>) {
@@ -85,7 +91,7 @@ export class Worker {
   }
 
   get isFree(): boolean {
-    return !this.#isBusy && !this.#link.isDead && !this.#link.isOusted;
+    return !this.#isBusy && !this.#isShutDown && !this.#link.isDead && !this.#link.isOusted;
   }
 
   /** Begins passes over the runs that are due, and does not wait for them. */
@@ -102,6 +108,14 @@ export class Worker {
   async stop(): Promise<void> {
     this.#link.isDead = true;
     await this.#scheduler?.scheduler.stop({ grace: 0 });
+  }
+
+  #shutDown(grace: number): void {
+    this.#isShutDown = true;
+    // Once all is at rest, so that the steps that start together with this one are running too.
+    this.#world.time.setTimer(this.#world.time.now(), () => {
+      this.#scheduler?.scheduler.stop({ grace }).catch((error: unknown) => this.#failed(error));
+    });
   }
 
   async #tick(): Promise<void> {
@@ -142,8 +156,16 @@ export class Worker {
     this.#options.onBody?.(call, step, run, () => !this.#link.isOusted && !this.#link.isDead, time.now());
 
     const deadline = call.hasTimeout ? undefined : ledger.nextDeadline(time.now(), [run]);
-    const option = schedule.choose("step", subject, [...Object.keys(DELAYS), ...(deadline ? [OUTLASTS] : [])]);
-    const { before, after } = DELAYS[option ?? ""] ?? { before: 0, after: 0 };
+    const mayShutDown = this.#scheduler !== undefined && !this.#isShutDown && !this.#bodiesRun.has(step.idempotencyKey);
+    const options = [
+      ...Object.keys(DELAYS),
+      ...(deadline ? [OUTLASTS] : []),
+      ...(mayShutDown ? Object.keys(SHUTDOWNS) : []),
+    ];
+    const option = schedule.choose("step", subject, options) ?? "";
+    const grace = SHUTDOWNS[option];
+    if (grace !== undefined) this.#shutDown(grace);
+    const { before, after } = DELAYS[option] ?? { before: 0, after: grace === undefined ? 0 : 1 };
     if (before > 0) {
       await time.hold(time.now() + before);
       checkAlive();
