@@ -118,6 +118,12 @@ importers:
         specifier: 8.23.1
         version: 8.23.1
 
+  apps/content-review:
+    dependencies:
+      dacapo:
+        specifier: workspace:*
+        version: link:../..
+
   apps/demo:
     dependencies:
       '@hono/node-server':
