@@ -10,16 +10,18 @@ export type Draft<Type extends WorkflowEvent["type"]> = Omit<DataOf<Type>, Value
   readonly [Member in keyof DataOf<Type> & ValueMember]?: Encoded;
 };
 
-const VALUE_MEMBERS: readonly ValueMember[] = ["result", "input", "value", "payload", "output", "meta"];
+const VALUE_MEMBERS = new Set(["result", "input", "value", "payload", "output", "meta"]);
 
 function dataText(draft: Partial<Record<ValueMember, Encoded>>): string {
-  for (const member of VALUE_MEMBERS) {
-    const value = draft[member];
-    if (value === undefined) continue;
-    const others = JSON.stringify({ ...draft, [member]: undefined });
-    return `${others.slice(0, -1)}${others === "{}" ? "" : ","}${valueMembers(member, value)}}`;
+  let members = "";
+  let value: string | undefined;
+  for (const key in draft) {
+    const field = draft[key as ValueMember];
+    if (field === undefined) continue;
+    if (VALUE_MEMBERS.has(key)) value = valueMembers(key, field);
+    else members += `${members && ","}"${key}":${JSON.stringify(field)}`;
   }
-  return JSON.stringify(draft);
+  return value === undefined ? `{${members}}` : `{${members}${members && ","}${value}}`;
 }
 
 const nameMember = (name: string) => (name === "" ? "" : `"name":${JSON.stringify(name)},`);

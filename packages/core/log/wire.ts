@@ -1,4 +1,6 @@
 import * as S from "effect/Schema";
+import * as JIT from "effect/schema/SchemaJITCompiler";
+import * as AST from "effect/SchemaAST";
 
 // The wire format. Import it with `import type` or `import()`: Effect's Schema module is slow to load.
 
@@ -169,11 +171,15 @@ export type CursorEvent = typeof CursorEvent.Type;
 export type ExternalEvent = typeof ExternalEvent.Type;
 export type Revivals = typeof Revivals.Type;
 
-const checker = (schema: S.Codec<unknown>) => ({
-  is: S.is(schema),
-  /** Throws an error that says what is wrong. */
-  assert: S.decodeUnknownSync(schema),
-});
+function checker(schema: S.Codec<unknown>) {
+  // Every replayed event is checked, and interpreting the schema took a fifth of a replay.
+  JIT.enable(AST.toType(schema.ast));
+  return {
+    is: S.is(schema),
+    /** Throws an error that says what is wrong. */
+    assert: S.decodeUnknownSync(schema),
+  };
+}
 
 const byType = (union: typeof CursorEvent | typeof ExternalEvent) =>
   new Map(union.members.map((member) => [member.fields.type.literal as string, checker(member)]));

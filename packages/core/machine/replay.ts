@@ -122,7 +122,10 @@ class Replay {
       const turn = await this.#begin(cause, this.#turnOptions(cause, rest));
       if (machine.fault) throw machine.fault;
       const gains = this.#match(turn, rest, events[to] as Settlement | undefined);
-      for (const event of rest) await this.#apply(event);
+      for (const event of rest) {
+        const applying = this.#apply(event);
+        if (applying) await applying;
+      }
       if (gains && !machine.ending) recordTurn(machine, gains);
     }
     if (!machine.ending && !machine.mailbox.cancel) checkNotStuck(machine);
@@ -138,7 +141,7 @@ class Replay {
     return { seq: cause.seq, isLive: isLast && cause.type === "run-started", marked, mayMark };
   }
 
-  async #begin(cause: CursorEvent, options: TurnOptions): Promise<Turn> {
+  #begin(cause: CursorEvent, options: TurnOptions): Promise<Turn> {
     const machine = this.#machine;
     if (cause.type === "run-started") return firstTurn(machine, options);
     const settlement = cause as Settlement;
@@ -156,7 +159,8 @@ class Replay {
     }
     if (isInstant(operation)) instants.splice(instants.indexOf(operation), 1);
     const outcome = recordedOutcome(machine, operation, settlement, cause.seq);
-    return settleTurn(machine, operation, outcome instanceof Promise ? await outcome : outcome, options);
+    if (outcome instanceof Promise) return outcome.then((decoded) => settleTurn(machine, operation, decoded, options));
+    return settleTurn(machine, operation, outcome, options);
   }
 
   /** Compares a turn with its record. Returns what it gains, which only the log's last turn may. */
