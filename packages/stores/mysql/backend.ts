@@ -7,8 +7,8 @@ import { FROZEN_MS, type ServerSettings } from "../sql/server-options.ts";
 import { Slots } from "../sql/slots.ts";
 import type { Backend, BackendContext } from "../sql/store.ts";
 import { noStoreError } from "../sql/versions.ts";
-import { type Answer, sizeOf, type Write } from "../sql/writes.ts";
-import { DUPLICATE, errnoOf, explain, isContention, NO_SUCH_DATABASE } from "./errors.ts";
+import { type Answer, runToCreate, sizeOf, type Write } from "../sql/writes.ts";
+import { DUPLICATE, errnoOf, explain, isContention, NO_SUCH_DATABASE, stateOf } from "./errors.ts";
 import { applyWrites, claimDue } from "./group-commit.ts";
 import { mysqlReader } from "./reader.ts";
 import { checkSchema, migrate } from "./schema.ts";
@@ -28,8 +28,12 @@ const STORE_SET_UP = [
     innodb_lock_wait_timeout = 1, wait_timeout = ${FROZEN_MS / 1000}`,
 ];
 
-/** A duplicate is a rival's create, which came between our read and our insert. */
-const metRival = (error: unknown) => isContention(error) || errnoOf(error) === DUPLICATE;
+/** For a create, a duplicate is a rival's, which came between our read and our insert. */
+const metRival = (write: Write, error: unknown) =>
+  isContention(error) || (errnoOf(error) === DUPLICATE && runToCreate(write) !== undefined);
+
+const isCallersFault = (error: unknown) =>
+  isProblem(error, "too-large") || (isProblem(error, "store-refused") && /^2[23]/.test(stateOf(error.cause)));
 
 export function mysqlBackend(settings: MysqlSettings, { givenNow, closing }: BackendContext): Backend {
   const { where, database, poolSize, share, timeoutMs } = settings;
@@ -64,7 +68,7 @@ export function mysqlBackend(settings: MysqlSettings, { givenNow, closing }: Bac
     try {
       return await withSession((session) => applyWrites(session, writes, givenNow, skipLocked));
     } catch (error) {
-      if (writes.length === 1 && metRival(error)) return [LOCKED];
+      if (writes.length === 1 && metRival(writes[0] as Write, error)) return [LOCKED];
       throw error;
     }
   }
@@ -77,8 +81,7 @@ export function mysqlBackend(settings: MysqlSettings, { givenNow, closing }: Bac
       callsMax: 100,
       bytesOf: sizeOf,
       keyOf: (write) => write.request.runId,
-      splitOn: (error) =>
-        metRival(error) || (errnoOf(error) > 0 && isProblem(error, "store-refused")) || isProblem(error, "too-large"),
+      splitOn: (error) => isContention(error) || isCallersFault(error),
     });
   const [writes, removals] = [group(2, true), group(1, false)];
   const txContext: TxContext = { where, database, givenNow, send: sendAfter(migrated), migrated };

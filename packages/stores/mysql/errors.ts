@@ -25,6 +25,8 @@ export function errnoOf(error: unknown): number {
   return errno ?? (cause as DriverError | undefined)?.errno ?? 0;
 }
 
+export const stateOf = (error: unknown): string => (error as DriverError | undefined)?.sqlState ?? "";
+
 /** Another transaction was in the way. */
 export const isContention = (error: unknown): boolean =>
   [LOCK_WAIT, DEADLOCK, CHANGED_SINCE_READ].includes(errnoOf(error));

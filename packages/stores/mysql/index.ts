@@ -20,14 +20,24 @@ function databaseOf(url: string): string {
   throw refusal("bad-request", "The store's URL names no database. Pass one like mysql://user:password@host/database.");
 }
 
+const TLS_PARAMETERS = ["ssl-mode", "sslmode", "sslMode", "sslaccept"];
+
+/** mysql2 does not know the parameters with which other clients' URLs ask for TLS, and would connect without it. */
+function withTls(given: string, ssl: MysqlStoreOptions["ssl"]): { url: string; ssl: ConnectionOptions | undefined } {
+  const url = new URL(given);
+  const modes = TLS_PARAMETERS.flatMap((name) => url.searchParams.getAll(name));
+  for (const name of TLS_PARAMETERS) url.searchParams.delete(name);
+  const wanted = ssl ?? modes.some((mode) => !/^(disable|prefer)/i.test(mode));
+  return { url: url.href, ssl: wanted === true ? {} : wanted || undefined };
+}
+
 /** Keeps runs in MySQL 8 or MariaDB 10.6, or later, through the `mysql2` package. It connects and migrates on first use. */
 export class MysqlEventStore extends SqlEventStore {
   constructor(urlOrOptions: string | MysqlStoreOptions, more?: MysqlStoreOptions) {
     const options = withUrl(urlOrOptions, more, ["mysql", "mariadb"]);
     const settings = {
       ...serverSettings(options),
-      url: options.url,
-      ssl: options.ssl === true ? {} : options.ssl || undefined,
+      ...withTls(options.url, options.ssl),
       database: databaseOf(options.url),
       where: `MySQL at ${redactUrl(options.url)}`,
     };

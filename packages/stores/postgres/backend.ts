@@ -1,5 +1,5 @@
 import { WorkflowError } from "../../core/errors.ts";
-import type { ClaimDueRequest, ClaimDueResult } from "../../core/store/contract.ts";
+import type { ClaimDueRequest, ClaimDueResult, Commit } from "../../core/store/contract.ts";
 import { type BatcherOptions, batcher } from "../shared/batcher.ts";
 import { untilItWorks } from "../shared/lifecycle.ts";
 import { type Attempt, LOCKED, waitingOutLocks } from "../sql/locked.ts";
@@ -9,7 +9,7 @@ import { Slots } from "../sql/slots.ts";
 import type { Backend, BackendContext } from "../sql/store.ts";
 import { noStoreError } from "../sql/versions.ts";
 import { type Answer, type Kind, sizeOf, type Write } from "../sql/writes.ts";
-import { type Ask, type Started, sendWrites, toClaimed } from "./calls.ts";
+import { type Ask, onlyExtends, type Started, sendExtensions, sendWrites, toClaimed } from "./calls.ts";
 import { explain, isCallersFault, isContention, stateOf } from "./errors.ts";
 import { Notices } from "./notices.ts";
 import { postgresReader, type WithSession } from "./reader.ts";
@@ -70,8 +70,23 @@ export function postgresBackend(settings: PostgresSettings, { givenNow, closing 
   // Several small groups keep the server and this process at work together, where one large one has them take turns.
   const starts = group({ lanes: 2, callsMax: 64, repeatKeys: true });
   const amendments = group({ lanes: 2, callsMax: 64, repeatKeys: true });
+  const commits = group({ lanes: 2, callsMax: 64 });
+  const extensions = batcher<Commit, Answer | undefined>({
+    send: (batch) =>
+      withSession((session) => sendExtensions(session, schema.quoted, batch, givenNow())).catch((error: unknown) => {
+        if (isCallersFault(error) || isContention(causeOf(error))) return [];
+        throw error;
+      }),
+    lanes: 2,
+    callsMax: 100,
+    bytesOf: (commit) => commit.text.length,
+    keyOf: (commit) => commit.runId,
+  });
   const groups: Record<Kind, Attempt> = {
-    commit: group({ lanes: 3, callsMax: 64 }),
+    commit: (write) =>
+      onlyExtends(write.request as Commit)
+        ? extensions(write.request as Commit).then((answer) => answer ?? commits(write))
+        : commits(write),
     create: starts,
     claim: starts,
     append: amendments,

@@ -1,8 +1,19 @@
-import type { AppendOutcome, Chunk, Claimed, InboxEntry, NewRun, ReadResult } from "../../core/store/contract.ts";
+import * as PgTypes from "@effect/sql-pg/PgTypes";
+import * as Result from "effect/Result";
+import type {
+  AppendOutcome,
+  Chunk,
+  Claimed,
+  Commit,
+  InboxEntry,
+  NewRun,
+  ReadResult,
+} from "../../core/store/contract.ts";
 import { newRow } from "../../core/store/rules.ts";
 import { columnsOf, type SqlRow, toRunRow } from "../sql/columns.ts";
 import { LOCKED } from "../sql/locked.ts";
 import type { Answer, CommitAnswer, Kind, Write } from "../sql/writes.ts";
+import type { Session } from "./session.ts";
 
 // What the functions of migrations/ are given, and what their answers mean.
 
@@ -100,6 +111,39 @@ export async function sendWrites(
   const text = `select ${schema}.${routine.name}($1::text::jsonb, $2::bigint, $3::integer)::text as answer`;
   const answer = await ask(text, [JSON.stringify(writes.map(routine.encode)), now, lockMs]);
   return routine.decode(JSON.parse(answer as string) as never, writes);
+}
+
+export const onlyExtends = (commit: Commit): boolean =>
+  commit.count > 0 && !commit.patch && !commit.release && commit.ifInboxLength === undefined;
+
+/** Undefined for a commit that was not applied. */
+export async function sendExtensions(
+  session: Session,
+  schema: string,
+  commits: readonly Commit[],
+  now: number | null,
+): Promise<(CommitAnswer | undefined)[]> {
+  const column = (field: keyof Commit, oid: number) =>
+    Result.getOrThrow(
+      PgTypes.array(
+        commits.map((commit) => commit[field]),
+        oid,
+      ),
+    );
+  const { text, float8, int4 } = PgTypes.OID;
+  const rows = await session.values(`select * from ${schema}.dacapo_extend($1, $2, $3, $4, $5, $6::bigint)`, [
+    column("runId", text),
+    column("token", text),
+    column("position", float8),
+    column("count", int4),
+    column("text", text),
+    now,
+  ]);
+  const answers: (CommitAnswer | undefined)[] = commits.map(() => undefined);
+  for (const [n, inboxLength, now] of rows as [number, number, number][]) {
+    answers[n - 1] = { outcome: "committed", inboxLength, now };
+  }
+  return answers;
 }
 
 export type ReadRow = readonly [n: number, seq: number, figure: number, id: string | null, body: string];

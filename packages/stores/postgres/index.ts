@@ -25,7 +25,7 @@ export class PostgresEventStore extends SqlEventStore {
     const options = withUrl(urlOrOptions, more, SCHEMES);
     const schema = schemaNamed(options.schema ?? "dacapo");
     const settings = {
-      ...serverSettings(options),
+      ...serverSettings(options, ["schema", "notify", "listenUrl"]),
       url: options.url,
       ssl: options.ssl,
       schema,

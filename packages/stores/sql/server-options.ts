@@ -1,4 +1,4 @@
-import { refusal, type WorkflowError } from "../../core/errors.ts";
+import { quote, refusal, type WorkflowError } from "../../core/errors.ts";
 import { checkCount } from "../../core/limits.ts";
 import type { StoreOptions } from "../../core/store/contract.ts";
 import { type Duration, parseDuration } from "../../core/time.ts";
@@ -23,15 +23,33 @@ const TIMER_MS_MAX = 2 ** 31 - 1;
 /** After this long, the server ends a transaction of ours whose process has frozen, and so frees the runs it locked. */
 export const FROZEN_MS = 10_000;
 
-export function serverSettings(options: ServerOptions): ServerSettings {
+const COMMON_OPTIONS = ["url", "connectionString", "ssl", "poolSize", "timeout", "limits", "clock"];
+
+/** `more` names the options of this kind of store. */
+export function serverSettings(options: ServerOptions, more: readonly string[] = []): ServerSettings {
+  const known = [...COMMON_OPTIONS, ...more];
+  const unknown = Object.keys(options).find((name) => !known.includes(name));
+  if (unknown !== undefined) {
+    throw refusal("bad-request", `The store has no option ${quote(unknown)}. Use ${known.join(", ")}.`);
+  }
   const poolSize = checkCount(options.poolSize ?? 10, "poolSize", 3);
   const timeoutMs = Math.min(parseDuration(options.timeout ?? "30s", "timeout"), TIMER_MS_MAX);
   if (timeoutMs === 0) throw refusal("bad-request", `The timeout is 0. Pass a duration such as "30s".`);
   return { poolSize, share: Math.max(1, Math.floor(poolSize / 4)), timeoutMs };
 }
 
+const REMEDIES: readonly (readonly [reason: RegExp, remedy: string])[] = [
+  [/certificate/i, "If the server is the right one, pass the certificate of its authority as ssl: { ca }."],
+  [/is full|disk full|no space/i, "Make room on the server's disk."],
+  [/too many (clients|connections)|connection slots/i, "Lower poolSize, or let the server take more connections."],
+  [/read-only/i, "Connect to the primary, as a user who may write."],
+  [/deadlock|serializ|lock.*timeout/i, "Try again."],
+];
+
 export function unavailableError(where: string, reason: string, cause?: unknown): WorkflowError {
-  const remedy = "Check that the server is up and can be reached, then try again.";
+  const remedy =
+    REMEDIES.find(([pattern]) => pattern.test(reason))?.[1] ??
+    "Check that the server is up and can be reached, then try again.";
   return refusal("store-unavailable", `${where} is unavailable: ${reason}. ${remedy}`, cause);
 }
 

@@ -99,6 +99,30 @@ const commit = (schema: string) =>
     return answer;`,
   );
 
+/**
+ * The commit of most steps, which only adds events, at about half the cost. It answers for those that it applied.
+ * Any other, whether locked, fenced or repeated, is left untouched for `dacapo_commit` to judge.
+ */
+const extend = (schema: string) => `
+  create function ${schema}.dacapo_extend(
+    ids text[], tokens text[], positions float8[], counts integer[], bodies text[], given_now bigint
+  ) returns table (n integer, inbox_length float8, now float8) language plpgsql ${BY_INDEX} as $$
+  #variable_conflict use_column
+  begin
+    return query with updated as (
+      update ${schema}.dacapo_runs r set log_length = r.log_length + c.events, updated_at = ${NOW}
+      from unnest(ids, tokens, positions, counts, bodies) with ordinality c (run_id, token, seq, events, body, n)
+      where r.ctid = (
+        select ctid from ${schema}.dacapo_runs
+        where run_id = c.run_id and token = c.token and log_length = c.seq for no key update skip locked
+      )
+      returning c.*, r.inbox_length, r.updated_at
+    ), logged as (
+      insert into ${schema}.dacapo_log (run_id, seq, events, body) select run_id, seq, events, body from updated
+    )
+    select n::integer, inbox_length::float8, updated_at::float8 from updated;
+  end $$`;
+
 /** Creates, claims, or both. A call has `row` if it may create, and `lease` if it claims. */
 const start = (schema: string) =>
   writer(
@@ -340,4 +364,4 @@ const read = (schema: string) =>
   );
 
 export const routines = (schema: string): string[] =>
-  [commit, start, amend, claimDue, get, getByKey, read].map((routine) => routine(schema));
+  [commit, extend, start, amend, claimDue, get, getByKey, read].map((routine) => routine(schema));
