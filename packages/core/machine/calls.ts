@@ -64,6 +64,7 @@ function race(machine: Machine, arms: Readonly<Record<string, Arm>>): Promise<ne
   });
   const all = runners.flatMap(({ operations }) => operations);
   for (const operation of all) (operation.rivals ??= []).push(all);
+  if (all.some((operation) => machine.waits.has(operation))) machine.waitsChanged = true;
 
   let isDecided = false;
   const closeLosers = () => {

@@ -12,6 +12,8 @@ export interface ListedWait {
   readonly name: string;
   readonly until?: number;
   readonly meta?: unknown;
+  /** Waits that share a number are arms of one `ctx.race`, so an answer to one closes the others. */
+  readonly races?: readonly number[];
 }
 
 export interface Listing {
@@ -47,19 +49,24 @@ export function listWaits(machine: Machine): { waits: string; waitNames: string[
   const sleeps: Listing["sleeps"][number][] = [];
   if (machine.waits.size === 0 || (deadline !== undefined && deadline <= horizon)) return { waits: "", waitNames: [] };
 
+  const inOrder = inServingOrder(machine);
+  const isAnswered = (wait: Operation) => mailbox.headAt(addressOf.wait(publicId(wait, generation))) !== undefined;
+  const decided = new Set(inOrder.flatMap((wait) => (wait.rivals && isAnswered(wait) ? wait.rivals : [])));
+  const raceNumbers = new Map<object, number>();
+  const numberOf = (race: object) => raceNumbers.get(race) ?? raceNumbers.set(race, raceNumbers.size).size - 1;
   const served = new Map<string, number>();
-  for (const wait of inServingOrder(machine)) {
+  for (const wait of inOrder) {
     const { name, request } = wait;
     const id = publicId(wait, generation);
     const isClosing = request.listing.startsWith("withdraw") || (request.until ?? Infinity) <= horizon;
-    if (isClosing || mailbox.headAt(addressOf.wait(id))) continue;
+    if (isClosing || isAnswered(wait) || wait.rivals?.some((race) => decided.has(race))) continue;
     const place = (served.get(name) ?? 0) + 1;
     served.set(name, place);
     if (mailbox.holdsAtLeast(addressOf.event(name), place)) continue;
 
     request.listing = "listed";
     names.add(name);
-    const plain = JSON.stringify({ id, name, until: request.until });
+    const plain = JSON.stringify({ id, name, until: request.until, races: wait.rivals?.map(numberOf) });
     const meta = request.meta?.text;
     waits.push(meta === undefined ? plain : `${plain.slice(0, -1)},"meta":${meta}}`);
     const kind = meta?.includes('"kind":') ? (JSON.parse(meta) as { kind?: unknown }).kind : undefined;
@@ -86,7 +93,7 @@ export function unanswered(listing: Listing, inbox: readonly ExternalEvent[]): L
     const taker = waits.find(({ id, name, until = Infinity }) =>
       event.data.wait === undefined ? name === event.name && at < until : id === event.data.wait,
     );
-    if (taker) waits = waits.filter((wait) => wait !== taker);
+    if (taker) waits = waits.filter((wait) => wait !== taker && !wait.races?.some((race) => taker.races?.includes(race)));
   }
   return { ...listing, waits, sleeps };
 }
