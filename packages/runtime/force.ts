@@ -1,6 +1,6 @@
 import { isProblem } from "../core/errors.ts";
 import type { FinalEvent, History } from "../core/log/events.ts";
-import { openChildren, unconsumedDeliveries } from "../core/log/queries.ts";
+import { openChildren, pendingRetry, unconsumedDeliveries } from "../core/log/queries.ts";
 import { Journal } from "../core/machine/journal.ts";
 import { finishedRow } from "../core/row/finish.ts";
 import { noteOf, type RunNote } from "../core/row/note.ts";
@@ -31,6 +31,9 @@ export async function endByForce(claim: Claim, reason: string | null): Promise<F
   }
 
   const journal = new Journal(claim.row.logLength);
+  // Only run-retried may follow a final event.
+  const retry = pendingRetry(history);
+  if (retry) journal.add(claim.now(), "run-retried", "", { inbox: retry.seq });
   journal.add(claim.now(), "run-cancelled", "", { reason, forced: true, unconsumed: unconsumedDeliveries(history) });
   const final = journal.last() as FinalEvent;
   const [start] = history.cursor;

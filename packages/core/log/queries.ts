@@ -63,7 +63,7 @@ export function openChildren({ cursor }: History): ChildRef[] {
 /** The `seq` of each delivery that no wait consumed or rejected. */
 export function unconsumedDeliveries({ cursor, inbox }: History): number[] {
   const taken = new Set<number>();
-  for (const event of cursor) {
+  for (const event of toScript(cursor).events) {
     if (event.type === "event-consumed" || event.type === "event-rejected") taken.add(event.data.inbox);
   }
   return inbox.filter(({ type, seq }) => type === "event-received" && !taken.has(seq)).map(({ seq }) => seq);

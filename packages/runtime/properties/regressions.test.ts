@@ -21,6 +21,15 @@ const regressions: Record<string, Case & { readonly faults?: readonly Fault[] }>
     program: once({ kind: "patched", body: step("a"), other: step("b") }),
     actions: [act("cancel", 0)],
   },
+  "only one of two racing waits can be answered": {
+    program: once(group("ctx.race", wait("x"), wait("y"))),
+    hasBareArms: true,
+    actions: [act("answer", 1, "x"), act("answer", 1, "y")],
+  },
+  "a run that is forced before its retry has begun has no two final events in a row": {
+    program: once(step("a", { failures: 1 })),
+    actions: [act("retry", 1), act("force", 1)],
+  },
   "a tick ends when its last pass does": {
     program: once(child(wait("y"))),
     actions: [],
