@@ -41,6 +41,27 @@ describe("check", () => {
     expect(stderr).toMatch(annotation);
   });
 
+  it("gives the line as written, below types that are compiled away and in a helper", async () => {
+    const helper = `enum Level {
+      Low,
+      High,
+    }
+    interface Screening<Result> {
+      result: Result;
+    }
+    export async function screen(ctx: any): Promise<Screening<Level>> {
+      return ctx.step(
+        "screen",
+        () => ({ result: Level.Low }),
+      );
+    }`;
+    const changed = `import { screen } from "./helper";\n${ORDER.replace("  await", "  await screen(ctx);\n  await")}`;
+    const { json, cwd } = await withRuns({ "helper.ts": helper.replaceAll("\n", "\r\n"), "typed.ts": changed });
+    expect((await json("check --workflows typed.ts")).causes).toMatchObject([
+      { site: { file: join(cwd, "helper.ts"), line: 9 } },
+    ]);
+  });
+
   it("draws progress on a terminal, and takes it away again", async () => {
     const { stderr } = await (await withRuns()).dacapo("check", { isTTY: true, env: { NO_COLOR: "1" } });
     expect(stderr).toMatch(/^\r█{12}░{12} 1 run checked, 0 problems.*\r\x1b\[K$/s);

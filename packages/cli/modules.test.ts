@@ -31,12 +31,31 @@ describe("modules as people write them", () => {
     ["a byte order mark and CRLF", "w.ts", `\uFEFF${ORDER.replaceAll("\n", "\r\n")}`],
     ["UTF-16", "w.ts", utf16(ORDER)],
     ["JavaScript", "w.mjs", ORDER.replace(": any", "")],
+    [
+      "CommonJS",
+      "w.cjs",
+      ORDER.replace(": any", "")
+        .replace(/import.*/, 'const { workflow } = require("dacapo");')
+        .replace("export const ", "exports."),
+    ],
     ["a default array", "w.ts", `${ORDER}\nexport default [order];`],
     ["an object", "w.ts", `${ORDER.replace("export ", "")}\nexport const all = { order };`],
   ])("%s", async (_, file, source) => {
     expect(await project({ [file]: source }).json(`run order --workflows ${file}`)).toMatchObject({
       status: "waiting",
     });
+  });
+
+  it("JSX in .tsx files, beside angle-bracket types in .ts files", async () => {
+    const { json } = project({
+      "node_modules/react/jsx-runtime.js": "exports.jsx = (tag, { children }) => tag + children;",
+      "mail.tsx": "export const mail = () => <p>hi</p>;",
+      "workflows.ts": `import { workflow } from "dacapo";
+        import { mail } from "./mail";
+        const same = <T>(value: T) => <T>value;
+        export const send = workflow("send", async () => same(mail()));`,
+    });
+    expect(await json("run send")).toMatchObject({ output: "phi" });
   });
 
   it("a folder gives every module in it but tests", async () => {

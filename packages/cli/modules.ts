@@ -60,14 +60,16 @@ async function missingPackage(file: string): Promise<Record<string, unknown>> {
 async function loaderFor(file: string): Promise<Jiti> {
   const plain = createJiti(file, { fsCache: false });
   return createJiti(file, {
-    jsx: file.endsWith("x"),
+    jsx: true,
     tsconfigPaths: nearestConfig(dirname(file)),
     virtualModules: await missingPackage(file),
     // jiti reads every file as UTF-8, and Windows PowerShell writes UTF-16.
     transform: (options) => {
       const isWide = options.filename !== undefined && options.source.slice(0, 4).includes("\0");
       const source = isWide ? readSource(options.filename as string) : options.source;
-      return { code: plain.transform({ ...options, source }) };
+      // In a .ts file, <T> is a type.
+      const jsx = options.filename?.endsWith("x") === true && ({ runtime: "automatic" } as const);
+      return { code: plain.transform({ ...options, source, jsx }) };
     },
   });
 }

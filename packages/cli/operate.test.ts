@@ -90,7 +90,7 @@ describe("a run's life", () => {
     await expect.poll(async () => (await json("show o-1")).status, { timeout: 30_000 }).toBe("blocked");
     expect(await worker.stop()).toMatchObject({ status: 0, stdout: expect.stringContaining("fraud-check") });
     expect((await dacapo("show o-1")).stdout).toContain(
-      'it recorded step "charge", but the code asked for step "fraud-check"',
+      'recorded step "charge", but the code asked for step "fraud-check"',
     );
   });
 
