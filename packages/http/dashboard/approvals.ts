@@ -1,6 +1,6 @@
 import type { OpenWait, RunRecord } from "../../runtime/types.ts";
 import { isApproval } from "../story/explain.ts";
-import { fieldsOf, itemsOf, textOf } from "../story/loose.ts";
+import { fieldsOf, itemsOf, textOf, textsOf } from "../story/loose.ts";
 import type { Span } from "../story/span.ts";
 import type { Approval, ApprovalItem } from "./views.ts";
 
@@ -46,7 +46,7 @@ function ofGraph({ meta }: OpenWait, answers: readonly unknown[]): Request {
       return {
         id: textOf(action.id) ?? "",
         name: textOf(action.name) ?? "",
-        description: textOf(action.description) ?? textOf(action.reason),
+        description: textsOf([action.reason, action.description]).join(" · "),
         input,
         editable: input,
         refused: textOf(action.feedback),

@@ -35,6 +35,7 @@ export function DecisionDialog({ approval, item, verb, onDecide, onClose }: Prop
         Run <code>{approval.runId}</code>
       </p>
       {approval.message && <p>{approval.message}</p>}
+      {item.description && <p class="hint">{item.description}</p>}
       {verb !== "edit" && item.input !== undefined && <Json value={item.input} />}
       {verb === "edit" && (
         <label>

@@ -29,7 +29,7 @@ it("never folds a step, however long, unless no worker is running it", () => {
   expect(scaleOf(rows, 0, WEEK, false).folds).toHaveLength(1);
 });
 
-it("keeps every time within the width and in order, even from clocks that disagree", () => {
+it("keeps every time within the width and in order, even from clocks that disagree", async () => {
   const time = fc.oneof(fc.integer({ min: -50, max: 5000 }), fc.integer({ min: 0, max: 2 * WEEK }));
   const rows = fc.array(fc.tuple(fc.constantFrom("step" as const, "wait" as const), time, fc.option(time)));
   const property = fc.property(rows, fc.nat(WEEK), fc.boolean(), time, time, (given, end, isWorking, a, b) => {
@@ -42,5 +42,20 @@ it("keeps every time within the width and in order, even from clocks that disagr
     const positions = [0, scale.position(Math.min(a, b)), scale.position(Math.max(a, b)), 1];
     expect(positions.every((position, index) => position >= (positions[index - 1] ?? 0))).toBe(true);
   });
-  fc.assert(property, seeded());
+  await fc.assert(property, {
+    ...seeded(),
+    examples: [
+      [
+        [
+          ["step", 0, 2237],
+          ["step", 151_753_965, null],
+          ["step", 205_782_850, 531_991_477],
+        ],
+        533_411_482,
+        false,
+        533_411_482,
+        0,
+      ],
+    ],
+  });
 });

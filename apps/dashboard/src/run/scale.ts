@@ -84,5 +84,5 @@ function interpolate(xs: readonly number[], ys: readonly number[], x: number): n
     else high = middle;
   }
   const [x0, x1, y0, y1] = [xs[low], xs[high], ys[low], ys[high]] as [number, number, number, number];
-  return x1 === x0 ? y1 : y0 + ((y1 - y0) * (x - x0)) / (x1 - x0);
+  return x1 === x0 ? y1 : Math.min(y1, y0 + ((y1 - y0) * (x - x0)) / (x1 - x0));
 }
