@@ -18,6 +18,13 @@ const POLL_MS = 400;
 let owner: string | undefined;
 export const defaultOwner = (): string => (owner ??= `${hostname()}:${process.pid}`);
 
+const claimsByStore = new WeakMap<EventStore, Map<string, Claim>>();
+
+/** A pass in this process hears of our own append at once, with no notification and no poll. */
+export function pokeHolder(store: EventStore, runId: string): void {
+  claimsByStore.get(store)?.get(runId)?.poke();
+}
+
 /** Unwinds a pass whose run now belongs to someone else. It never reaches users. */
 export class ClaimLost extends WorkflowError {
   constructor() {
@@ -78,6 +85,9 @@ export class Claim {
     this.#patience = (failingForMs) => !this.isLost && terms.patience(failingForMs);
     this.#renewedAt = this.#committedAt = terms.askedAt;
     this.#timer = setTimeout(() => this.#beat(), Math.min(POLL_MS, terms.leaseMs / 3));
+    let claims = claimsByStore.get(terms.store);
+    if (!claims) claimsByStore.set(terms.store, (claims = new Map()));
+    claims.set(row.runId, this);
     this.virtual = virtualOf(terms.clock);
     this.#stopPolls = this.virtual?.onPoll(() => this.poke());
     // A test may end while a step is still waiting for virtual time.
@@ -189,6 +199,8 @@ export class Claim {
     clearTimeout(this.#timer);
     this.#timer = undefined;
     this.#stopPolls?.();
+    const claims = claimsByStore.get(this.store);
+    if (claims?.get(this.runId) === this) claims.delete(this.runId);
   }
 
   #see(row: RunRow | null): void {

@@ -6,7 +6,7 @@ import { checkId } from "../../core/limits.ts";
 import { inboxText } from "../../core/log/encode.ts";
 import type { Append, EventStore, RunRow } from "../../core/store/contract.ts";
 import { shorten } from "../../core/values/recorded-error.ts";
-import { Claim, ClaimLost, DEFAULT_LEASE_MS, defaultOwner } from "../claim.ts";
+import { Claim, ClaimLost, DEFAULT_LEASE_MS, defaultOwner, pokeHolder } from "../claim.ts";
 import { endByForce } from "../force.ts";
 import { unknownRun } from "../load.ts";
 import { briefly, patiently } from "../patience.ts";
@@ -43,6 +43,7 @@ export async function cancelRun(
   // Without its strikes, a run that was blocked for crashing gets to replay and compensate.
   const body = inboxText("cancel-requested", "", { reason: why });
   const outcome = await patiently(() => store.append({ runId, id: cancelInboxId(false), body, patch: { strikes: 0 } }));
+  if (outcome === "accepted") pokeHolder(store, runId);
   if (outcome === "missing") throw unknownRun(runId);
   if (outcome === "closed" && (await requireRow(store, runId)).status !== "cancelled") throw tooLate(runId);
 }
@@ -67,6 +68,7 @@ async function takeAndEnd(store: EventStore, { runId, workflow, nonce }: RunRow,
   const request = { runId, workflow, token: randomUUID(), owner: defaultOwner(), leaseMs, steal: true };
   const answer = await patiently(() => store.claim(request));
   if (answer.outcome !== "claimed") return;
+  pokeHolder(store, runId);
   const claim = new Claim(answer, { store, leaseMs, clock: store.clock, patience: briefly, askedAt });
   try {
     // The run's own executor saw the request first.

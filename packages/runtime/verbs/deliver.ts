@@ -7,6 +7,7 @@ import { inboxText } from "../../core/log/encode.ts";
 import { type Listing, listingOf, unanswered } from "../../core/row/waits.ts";
 import type { Append, AppendOutcome, EventStore, RowGuard, SqlClient } from "../../core/store/contract.ts";
 import { encodeValue } from "../../core/values/codec.ts";
+import { pokeHolder } from "../claim.ts";
 import { readInbox, unknownRun } from "../load.ts";
 import { patiently } from "../patience.ts";
 import { alreadyFinished, checkStore, sqlFor } from "./store.ts";
@@ -33,7 +34,11 @@ function accessTo(store: EventStore, tx: SqlClient | undefined): Access {
     return {
       get: (runId) => patiently(() => store.get(runId)),
       read: (request) => patiently(() => store.read(request)),
-      append: (append) => patiently(() => store.append(append)),
+      async append(append) {
+        const outcome = await patiently(() => store.append(append));
+        if (outcome === "accepted") pokeHolder(store, append.runId);
+        return outcome;
+      },
     };
   }
   // An error aborts the application's transaction, so only the application can try again.
