@@ -7,7 +7,7 @@ import { postgresBackend } from "./backend.ts";
 import { schemaNamed } from "./schema.ts";
 
 export interface PostgresStoreOptions extends ServerOptions {
-  /** Holds the store's tables and functions, and is created if it is missing. Default `"dacapo"`. */
+  /** Holds the store's tables and functions, and is created if it is missing. Default: the URL's `?schema=`, or `"dacapo"`. */
   readonly schema?: string;
   /** Overrides the URL's `sslmode`. Pass `{ ca }` for a server whose certificate Node does not trust. */
   readonly ssl?: boolean | ConnectionOptions;
@@ -23,7 +23,7 @@ const SCHEMES = ["postgres", "postgresql"];
 export class PostgresEventStore extends SqlEventStore {
   constructor(urlOrOptions: string | PostgresStoreOptions, more?: PostgresStoreOptions) {
     const options = withUrl(urlOrOptions, more, SCHEMES);
-    const schema = schemaNamed(options.schema ?? "dacapo");
+    const schema = schemaNamed(options.schema ?? new URL(options.url).searchParams.get("schema") ?? "dacapo");
     const settings = {
       ...serverSettings(options, ["schema", "notify", "listenUrl"]),
       url: options.url,

@@ -59,6 +59,13 @@ describeWith("postgres", "Postgres", () => {
   testPlans(harness);
   testGolden(harness);
 
+  it("takes its schema from the option, or else from the URL", async () => {
+    const open = (query: string, schema?: string) => closedLater(new PostgresEventStore(url + query, { schema }));
+    await open("?schema=public").create(newRun("r"));
+    expect(await open("", "public").get("r")).toMatchObject({ runId: "r" });
+    expect(await open("?schema=public", "other").get("r")).toBeNull();
+  });
+
   it("joins a transaction of Kysely's", async () => {
     const { database, store, marks } = await withMarks(harness);
     const pool = new pg.Pool({ connectionString: database.location });
