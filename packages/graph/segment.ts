@@ -1,3 +1,4 @@
+import { setImmediate as nextTurnOfLoop } from "node:timers/promises";
 import { type StepContext, StepError } from "../dacapo/index.ts";
 import { isPlain } from "./changes.ts";
 import type { Call, Host, Rest } from "./driver.ts";
@@ -196,21 +197,29 @@ function overBudget({ node, branches }: Call, maxSteps: number): Error {
 
 /** For runs that a `Scheduler` or `executeRun` drives: a segment lasts from a body that runs to the next rest. */
 export function workerHost(settings: () => Settings, identity: Identity): Host {
-  let segment: Segment | undefined;
-  const current = () => (segment ??= new Segment(settings(), { ...identity, executionAttempt: null }, null));
+  let open: { readonly segment: Segment; readonly end: (rest: Rest) => void } | undefined;
+  const current = () => {
+    if (open) return open.segment;
+    const segment = new Segment(settings(), { ...identity, executionAttempt: null }, null);
+    const { promise: ended, resolve: end } = Promise.withResolvers<Rest>();
+    // Chained here, in a step's body, so that listeners and channels do not run as workflow code.
+    const closed = ended.then(async (rest) => {
+      await nextTurnOfLoop();
+      await segment.close(
+        segment.stateAt(rest),
+        rest.status === "failed" ? { error: segment.errorAt(rest) } : undefined,
+      );
+    });
+    closed.catch(() => {});
+    open = { segment, end };
+    return segment;
+  };
   return {
     start: async (input) => current().start(input),
     visit: async (call, step) => current().visit(call, step),
     rest(rest) {
-      const ended = segment;
-      segment = undefined;
-      if (!ended) return;
-      // Outside the turn, since listeners and channels are no workflow code.
-      setImmediate(() => {
-        const close = async () =>
-          ended.close(ended.stateAt(rest), rest.status === "failed" ? { error: ended.errorAt(rest) } : undefined);
-        close().catch(() => {});
-      });
+      open?.end(rest);
+      open = undefined;
     },
   };
 }
