@@ -86,7 +86,8 @@ export function compile(
 
 interface Path {
   readonly branches: readonly string[];
-  readonly state: Map<string, unknown>;
+  /** Replaced, never changed, since the states that nodes and callers were given read from it later. */
+  state: ReadonlyMap<string, unknown>;
   visits: number;
 }
 
@@ -106,7 +107,7 @@ class Driver {
   readonly #host: Host;
   readonly #nonce: string;
   readonly #visitCounts = new Map<string, number>();
-  #state = new Map<string, unknown>();
+  readonly #main: Path = { branches: [], state: new Map(), visits: 0 };
   #serialized = false;
 
   /** Paths that are in a node or on their way to one. At zero, the run fails or exposes an interruption. */
@@ -130,18 +131,18 @@ class Driver {
 
   async run({ event, state, serialized }: Seed): Promise<Fields> {
     this.#serialized = serialized === true;
-    this.#state = toMap(state);
+    this.#main.state = toMap(state);
     try {
       await new Promise((resolve, reject) => {
         this.#fail = reject;
-        this.#walk({ branches: [], state: this.#state, visits: 0 }, event).then(resolve, reject);
+        this.#walk(this.#main, event).then(resolve, reject);
       });
     } catch (error) {
-      this.#host.rest({ status: "failed", error, state: this.#state, answered: this.#answered });
+      this.#host.rest({ status: "failed", error, state: this.#main.state, answered: this.#answered });
       throw error;
     }
-    this.#host.rest({ status: "completed", state: this.#state, answered: this.#answered });
-    return Object.fromEntries(this.#state);
+    this.#host.rest({ status: "completed", state: this.#main.state, answered: this.#answered });
+    return Object.fromEntries(this.#main.state);
   }
 
   /** Returns the result of the path's `StopEvent`. */
@@ -156,7 +157,7 @@ class Driver {
 
   async #fork(parent: Path, { branches = [], concurrent }: StoredEvent): Promise<Call["results"]> {
     const walk = async (name: string, first: StoredEvent) => {
-      const path = { branches: [...parent.branches, name], state: new Map(parent.state), visits: 0 };
+      const path = { branches: [...parent.branches, name], state: parent.state, visits: 0 };
       return [name, await this.#walk(path, first)] as const;
     };
     if (!concurrent) {
@@ -193,7 +194,7 @@ class Driver {
       const call = { ...visit, answers, answered: this.#answered, serialized: this.#serialized };
       const result = await this.#attempt(stepName, memoKey, call);
       if ("event" in result) {
-        applyChange(state, result.state);
+        if (result.state) path.state = applyChange(new Map(state), result.state);
         return result.event;
       }
       if ("failed" in result) continue;
@@ -254,7 +255,7 @@ class Driver {
   }
 
   async #expose({ id, wait, call, draft, resume }: Interruption): Promise<void> {
-    const state = applyChange(new Map(this.#state), draft);
+    const state = applyChange(new Map(this.#main.state), draft);
     const { visitId } = call;
     this.#host.rest({ status: "suspended", state, answered: this.#answered, wait, interruptId: id, visitId });
 

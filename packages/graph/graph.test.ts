@@ -30,7 +30,7 @@ const counter = (upTo: number, seen: number[] = []) =>
   node("counter", { on: Count, emits: [Count, StopEvent] }, ({ n }, { state }) => {
     seen.push(n);
     state.set("sum", state.get("sum", 0) + n);
-    return n < upTo ? new Count({ n: n + 1 }) : new StopEvent("dropped");
+    return n < upTo ? new Count({ n: n + 1 }) : new StopEvent(new Set(["not kept, so not JSON"]));
   });
 
 describe("routing", () => {

@@ -11,7 +11,7 @@ import type { Settings } from "./settings.ts";
 import { changeOf, type WorkflowState } from "./state.ts";
 import type { Vertex } from "./topology.ts";
 import { type Stop, Visit } from "./visit.ts";
-import type { Change, StoredEvent } from "./wire.ts";
+import { type Change, STOP, type StoredEvent } from "./wire.ts";
 
 /** What a node runs against. */
 export interface Stage {
@@ -54,7 +54,8 @@ export async function runNode(call: Call, step: StepContext, stage: Stage): Prom
     if (visit.isStopped) return undefined;
     const result = checkReturned(vertex, returned, settings);
     await around("after", result);
-    return codec.encodeEvent(result, settings.isConcurrent);
+    const endsRun = call.branches.length === 0 && specOf(result)?.name === STOP;
+    return endsRun ? { name: STOP } : codec.encodeEvent(result, settings.isConcurrent);
   };
 
   tell(new WorkflowNodeStart({ node, event, state }));

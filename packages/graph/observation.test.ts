@@ -129,6 +129,17 @@ describe("listeners", () => {
     ]);
   });
 
+  test("a state that a listener keeps stays as its node left it", async () => {
+    const kept: WorkflowNodeEnd[] = [];
+    await world()
+      .flow(new First(), second)
+      .setState({ log: [] })
+      .addGlobalMiddleware({ before: (visited, _, state) => state.append("log", visited.name) })
+      .subscribe(WorkflowNodeEnd, (event) => kept.push(event))
+      .run();
+    expect(kept.map(({ state }) => state.get("log"))).toEqual([["first"], ["first", "second"]]);
+  });
+
   test("hear of branches and middleware", async () => {
     class Both extends ParallelEvent("both") {}
     const heard: string[] = [];
