@@ -18,10 +18,18 @@ export const EFFECTS_AT_ONCE = 256;
 
 const refOf = ({ request }: Operation<Child>): ChildRef => ({ runId: request.runId as string, nonce: request.nonce });
 
-export function cancelChild(store: EventStore, { runId, nonce }: ChildRef, force?: true): Promise<AppendOutcome> {
-  const body = inboxText("cancel-requested", "", { reason: "Its parent no longer needs it.", force });
-  return store.append({ runId, id: cancelInboxId(force === true), body, guard: { nonce } });
+const CANCEL_REQUEST = {
+  id: cancelInboxId(false),
+  body: inboxText("cancel-requested", "", { reason: "Its parent no longer needs it." }),
+};
+
+export function cancelChild(store: EventStore, { runId, nonce }: ChildRef): Promise<AppendOutcome> {
+  return store.append({ runId, ...CANCEL_REQUEST, guard: { nonce } });
 }
+
+/** Creating a run is not fenced. So a child that someone else may still create is created here, already cancelled. */
+const needsCreating = ({ type, child }: ChildEffect) =>
+  type === "start" ? child.state === "open" : type === "cancel" && child.request.mayStartLate;
 
 /** Does the next few of the machine's effects. The events that call for them must be durable. */
 export async function doEffects(writer: Writer): Promise<void> {
@@ -30,7 +38,7 @@ export async function doEffects(writer: Writer): Promise<void> {
   const effects = machine.effects.slice(0, EFFECTS_AT_ONCE);
   const refusals = new Map<Operation<Child>, unknown>();
 
-  const starts = effects.filter((effect) => effect.type === "start").filter(({ child }) => child.state === "open");
+  const starts = effects.filter(needsCreating);
   await claim.ask((isRepeat) => startChildren(writer, starts, isRepeat, refusals));
   const others = effects.filter(({ type }) => type !== "start");
   await Promise.all(others.map((effect) => claim.ask(() => cancelOrRetry(claim.store, effect, refusals))));
@@ -44,20 +52,24 @@ export async function doEffects(writer: Writer): Promise<void> {
 
 async function startChildren(
   writer: Writer,
-  starts: readonly (ChildEffect & { type: "start" })[],
+  starts: readonly ChildEffect[],
   isRepeat: boolean,
   refusals: Map<Operation<Child>, unknown>,
 ): Promise<void> {
   const { claim, machine } = writer;
   const { store } = claim;
   // A child tells its parent before it is deleted. So: look for the child first, and then for its result.
-  const unsure = starts.filter(({ mayBeDone }) => mayBeDone || isRepeat).map(({ child }) => child);
+  const unsure = starts
+    .filter((effect) => effect.type !== "start" || effect.mayBeDone || isRepeat)
+    .map(({ child }) => child);
   const rows = await Promise.all(unsure.map((child) => store.get(refOf(child).runId)));
   const started = new Set(unsure.filter((child, index) => rows[index]?.nonce === child.request.nonce));
   if (started.size < unsure.length) await writer.catchUp(true);
 
+  // As late as can be, since nothing else stops a worker that has lost the run from creating its children.
+  if (claim.mayHaveExpired) await claim.confirm();
   const parent = { runId: machine.runId, nonce: machine.start.data.nonce };
-  const start = async (child: Operation<Child>) => {
+  const start = async ({ type, child }: ChildEffect) => {
     const { runId, nonce } = refOf(child);
     if (started.has(child) || machine.mailbox.headAt(addressOf.child(nonce))) return;
     let input: Encoded;
@@ -67,9 +79,10 @@ async function startChildren(
       return void refusals.set(child, error);
     }
     const traceparent = traceparentOf(machine);
-    const { row } = await store.create(
-      newRun(child.request.definition, { runId, nonce, input, parent, traceparent, now: claim.now() }),
-    );
+    const now = claim.now();
+    const run = newRun(child.request.definition, { runId, nonce, input, parent, traceparent, now });
+    const cancelled = { inbox: [{ index: 0, at: now, ...CANCEL_REQUEST }], state: {}, createdAt: now, dueAt: now };
+    const { row } = await store.create(type === "cancel" ? { ...run, restore: cancelled } : run);
     if (row.nonce === nonce) return;
     refusals.set(
       child,
@@ -77,7 +90,7 @@ async function startChildren(
     );
   };
   // A repeat must not overtake a create that is still under way.
-  const results = await Promise.allSettled(starts.map(({ child }) => start(child)));
+  const results = await Promise.allSettled(starts.map(start));
   for (const result of results) if (result.status === "rejected") throw result.reason;
 }
 

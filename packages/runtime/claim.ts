@@ -67,6 +67,8 @@ export class Claim {
   #note: { readonly text: string; readonly value: RunNote } | undefined;
   #renewedAt: number;
   #committedAt: number;
+  /** By the run's clock. */
+  #confirmedAt: number;
   #isRenewing = false;
   #timer: NodeJS.Timeout | undefined;
   #look: "idle" | "looking" | "again" = "idle";
@@ -77,7 +79,7 @@ export class Claim {
     this.leaseMs = terms.leaseMs;
     this.dueSince = dueSince;
     this.row = row;
-    this.storeNow = now;
+    this.storeNow = this.#confirmedAt = now;
     this.#token = row.token as string;
     this.#clock = terms.clock;
     // A run that the store calls due must find its timer due, so our time never lags the store's.
@@ -154,11 +156,14 @@ export class Claim {
 
   /** True after a freeze or a long stall, when someone else may have taken the run without our knowing. */
   get mayHaveExpired(): boolean {
+    // A simulated freeze takes no real time, and ends the lease however short it is.
+    if (this.virtual) return this.now() > this.#confirmedAt;
     return monotonicMs() - this.#renewedAt >= this.leaseMs;
   }
 
   /** Makes sure that the run is still ours. */
   async confirm(): Promise<void> {
+    this.#confirmedAt = this.now();
     await this.ask(() => this.#renew());
     if (this.isLost) throw new ClaimLost();
   }

@@ -51,6 +51,8 @@ export interface Child {
   readonly input: () => Promise<Encoded>;
   runId: string | undefined;
   nonce: string;
+  /** An earlier holder of the claim was about to create it, and may yet, if it only froze. */
+  mayStartLate?: true;
 }
 
 export interface Instant {

@@ -186,7 +186,10 @@ function fixDeadline(machine: Machine, { id, request }: Operation<Sleep | Wait>)
 export function replayStart(machine: Machine, operation: Operation, start: StartEvent, effectsDone: number): void {
   if (start.type === "child-started" && is(operation, "child")) {
     operation.request.runId = start.data.runId;
-    if (start.seq >= effectsDone) machine.effects.push({ type: "start", child: operation, mayBeDone: true });
+    if (start.seq >= effectsDone) {
+      operation.request.mayStartLate = true;
+      machine.effects.push({ type: "start", child: operation, mayBeDone: true });
+    }
   } else if (start.type === "sleep-started" || start.type === "event-waiting") {
     const request = operation.request as Sleep | Wait;
     request.until = start.data.until === undefined ? undefined : Date.parse(start.data.until);
