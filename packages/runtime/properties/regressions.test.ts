@@ -30,6 +30,15 @@ const regressions: Record<string, Case & { readonly faults?: readonly Fault[] }>
     program: once(step("a", { failures: 1 })),
     actions: [act("retry", 1), act("force", 1)],
   },
+  "a frozen worker does not start the child of a run that has been cancelled": {
+    program: once(child(wait("x"))),
+    actions: [act("cancel", 5)],
+    faults: [
+      fault("the worker freezes before %, and wakes after a takeover", 'the creation of child "child"'),
+      fault("the next delivery arrives just before %", "the claim of the run (time 2)"),
+    ],
+    driver: "executeRun",
+  },
   "a tick ends when its last pass does": {
     program: once(child(wait("y"))),
     actions: [],

@@ -3,6 +3,7 @@ import { expect, it } from "vitest";
 import { seeded } from "../../dev/seed.ts";
 import { SqliteEventStore } from "../../stores/sqlite/index.ts";
 import { readOutcome } from "../../testing/outcome.ts";
+import type { Point } from "../../testing/simulation/schedule.ts";
 import type { MakeTestStore } from "../../testing/simulation/trial.ts";
 import type { World } from "../../testing/simulation/world.ts";
 import { attempt, casesOf, expectSound, planFor, times, weathers } from "./fixtures/cases.ts";
@@ -55,7 +56,13 @@ it("gives a program's plain meaning, even if each child is deleted as it ends", 
       if (expected !== FAILED) expect(JSON.stringify(output).replaceAll(/#\d+/g, "#")).toBe(JSON.stringify(expected));
     };
     const variation = { atEnd, deletesChildren, replaysEveryPrefix: false };
-    await expectSound((plan) => attempt({ ...given, timeout: undefined }, plan, variation), planFor(weather));
+    const faults = planFor(weather);
+    // Nothing can stop a create that was frozen on its way to the store from bringing back a deleted child.
+    const isUnstoppable = (point: Point) => deletesChildren && faults(point)?.includes("freezes");
+    await expectSound(
+      (plan) => attempt({ ...given, timeout: undefined }, plan, variation),
+      (point) => (isUnstoppable(point) ? undefined : faults(point)),
+    );
   });
   await fc.assert(property, seeded({ numRuns: times(200) }));
 });

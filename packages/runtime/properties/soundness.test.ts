@@ -1,17 +1,24 @@
 import * as fc from "fast-check";
-import { it } from "vitest";
+import { expect, it } from "vitest";
+import { cursorCheckers } from "../../core/log/wire.ts";
 import { seeded } from "../../dev/seed.ts";
 import { CRASH_AFTER, CRASH_BEFORE } from "../../testing/simulation/faulty-store.ts";
 import { planOf } from "../../testing/simulation/schedule.ts";
+import type { World } from "../../testing/simulation/world.ts";
 import { attempt, cases, expectSound, planFor, times, weathers } from "./fixtures/cases.ts";
 
 // The rules are in fixtures/body-rules.ts and log-rules.ts. Besides those, every prefix of every log is replayed.
 
 it("keeps every rule, for any program under any schedule", { timeout: times(120_000) }, async () => {
+  const unseen = new Set(cursorCheckers.keys());
+  const atEnd = async ({ ledger }: World) => {
+    for (const { events } of ledger.runs.values()) for (const { type } of events) unseen.delete(type);
+  };
   const property = fc.property(cases, weathers, async (given, weather) => {
-    await expectSound((plan) => attempt(given, plan), planFor(weather));
+    await expectSound((plan) => attempt(given, plan, { atEnd }), planFor(weather));
   });
-  await fc.assert(property, seeded({ numRuns: times(600) }));
+  await fc.assert(property, seeded({ numRuns: times(1200) }));
+  expect([...unseen], "events that no generated program wrote").toEqual([]);
 });
 
 it("keeps every rule through a crash before and after every write", { timeout: times(120_000) }, async () => {

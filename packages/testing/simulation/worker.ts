@@ -1,5 +1,5 @@
 import type { StepContext } from "../../core/context.ts";
-import { messageOf, NondeterminismError } from "../../core/errors.ts";
+import { isProblem, messageOf, NondeterminismError } from "../../core/errors.ts";
 import { describeOperation } from "../../core/machine/mismatch.ts";
 import type { RunRow } from "../../core/store/contract.ts";
 import { executeRun, Scheduler } from "../../dacapo/index.ts";
@@ -138,7 +138,8 @@ export class Worker {
   async #execute({ runId, workflow: name }: RunRow): Promise<void> {
     const workflow = this.#workflows.named(name);
     const options = { workflow, runId, store: this.#link.store, create: false, leaseMs: LEASE_MS, logger: SILENT };
-    await executeRun(options as never).catch((error: unknown) => this.#failed(error));
+    // A run may be finished and deleted by another worker.
+    await executeRun(options as never).catch((error: unknown) => isProblem(error, "not-found") || this.#failed(error));
   }
 
   #failed(error: unknown): void {
