@@ -6,7 +6,9 @@ import * as AST from "effect/SchemaAST";
 
 const optional = S.optionalKey;
 const Count = S.Int.check(S.isGreaterThanOrEqualTo(0));
-const Time = S.String.check(S.isPattern(/^\d{4}-[01]\d-[0-3]\dT[0-2]\d:[0-5]\d:[0-5]\d\.\d{3}Z$/));
+const Time = S.String.check(
+  S.isPattern(/^\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d\.\d{3}Z$/u),
+);
 
 /** The places in a value that hold what JSON has no form for: a path and the name of a type. */
 const Revivals = S.Array(S.Tuple([S.Array(S.Union([S.String, Count])), S.String]));
