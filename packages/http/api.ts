@@ -71,12 +71,18 @@ export const Api = HttpApi.make("dacapo")
   .annotate(HttpApi.QueryParseOptions, { onExcessProperty: "error" })
   .annotateMerge(OpenApi.annotations({ title: "dacapo", version: "1", description: "Manage durable workflow runs." }));
 
+/** Answers may gain fields, so a generated client must not be told that they have no others. */
+function leftOpen<Part>(part: Part): Part {
+  return JSON.parse(JSON.stringify(part, (key, value) => (key === "additionalProperties" ? undefined : value))) as Part;
+}
+
 /** Errors do not go through the endpoints' schemas, since any route may meet any of the store's. */
 export function openApiDocument(basePath: string): OpenApi.OpenAPISpec {
   const document = OpenApi.fromApi(Api);
   const content = { "application/problem+json": { schema: { $ref: "#/components/schemas/Problem" } } };
   for (const operation of Object.values(document.paths).flatMap((path) => [path.get ?? [], path.post ?? []].flat())) {
-    Object.assign(operation.responses, { default: { description: "Problem details (RFC 9457)", content } });
+    const problem = { default: { description: "Problem details (RFC 9457)", content } };
+    operation.responses = { ...leftOpen(operation.responses), ...problem };
   }
-  return { ...document, servers: [{ url: basePath || "/" }] };
+  return { ...document, components: leftOpen(document.components), servers: [{ url: basePath || "/" }] };
 }

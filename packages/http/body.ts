@@ -49,6 +49,7 @@ export function jsonTextOf(headers: Headers, bytes: Uint8Array): string {
   try {
     parseExactJson(text);
   } catch (error) {
+    if (error instanceof RangeError) throw refusal("too-large", "The body is nested too deeply. Flatten it.", error);
     const detail = error instanceof SyntaxError ? `The body is not JSON: ${messageOf(error)}` : messageOf(error);
     throw refusal("bad-request", `${detail}.`, error);
   }

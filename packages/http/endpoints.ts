@@ -9,21 +9,13 @@ import {
   type WorkflowDefinition,
 } from "../core/definition.ts";
 import { quote, refusal } from "../core/errors.ts";
-import type { EventStore } from "../core/store/contract.ts";
 import { cancelRun, listRuns, retryRun, startRun } from "../dacapo/index.ts";
 import { deliver } from "../runtime/verbs/deliver.ts";
 import { checkStore } from "../runtime/verbs/store.ts";
 import { Api, Caller } from "./api.ts";
+import type { EndpointOptions } from "./options.ts";
 import { readHistoryPage, readRun } from "./reading.ts";
 import { EVENTS_PER_PAGE } from "./schemas.ts";
-
-export interface EndpointOptions {
-  readonly store: EventStore;
-  /** Those that `POST /runs` may start. Runs of any workflow can be read and managed. */
-  readonly workflows?: readonly WorkflowDefinition[] | undefined;
-  /** Deliveries with these names are checked against their schemas. */
-  readonly events?: readonly EventDefinition[] | undefined;
-}
 
 const HEALTH_TIMEOUT = "5 seconds";
 const ACCEPTED = { status: "accepted" } as const;

@@ -6,7 +6,7 @@ export function parseExactJson(text: string): unknown {
   return JSON.parse(text, (_key, value: unknown, context?: { readonly source?: string }) => {
     const source = context?.source ?? "";
     if (typeof value === "number" && /^-?\d+$/.test(source) && source !== String(value) && source !== "-0") {
-      throw new RangeError(`The number ${source.slice(0, 40)} would lose digits. Write it as a string`);
+      throw new Error(`The number ${source.slice(0, 40)} would lose digits. Write it as a string`);
     }
     return value;
   });

@@ -146,11 +146,13 @@ describe.each(Object.entries(hosts))("the API under %s", (_name, mount) => {
     expectProblem(await api.get("/runs/o/history?after=9"), 400, /no cursor/);
     expectProblem(await api.post("/runs", { workflow: "odrer" }), 404, /"odrer".*"order"/);
     expectProblem(await api.post("/runs", { workflow: "order", input: {} }), 422, /sku/);
-    expectProblem(await api.post("/runs/o/cancel", { forse: true }), 400, /"forse"/);
+    expectProblem(await api.post("/runs/o/cancel", { forse: true }), 400, /"forse": There is no such field/);
     expectProblem(await api.post(events, {}), 400, /"name"/);
     expectProblem(await api.post(events, { name: "paid", payload: { cents: "1" } }), 422, /cents/);
     expectProblem(await api.post(events, { name: "x", wait: true }), 409, /"x"/);
     expectProblem(await api.post(events, { name: "x", payload: "x".repeat(20_000) }), 413, /limit/);
+    const deep = `${"[".repeat(30_000)}1000000000000000${"]".repeat(30_000)}`;
+    expectProblem(await api.postRaw(events, `{"name":"x","payload":${deep}}`), 413, /nested/);
     expectProblem(await api.postRaw(events, "{name:"), 400, /not JSON/);
     expectProblem(await api.postRaw(events, '{"name":"x","payload":12345678901234567891}'), 400, /lose digits/);
     expectProblem(await api.postRaw(events, Buffer.from('{"name":"é"}', "latin1")), 400, /UTF-8/);
@@ -244,7 +246,7 @@ describe.each(Object.entries(hosts))("the API under %s", (_name, mount) => {
       const { schema } = (responses[status] ?? responses.default).content[headers.get("content-type") ?? ""];
       const validate = ajv.compile({ ...schema, components: document.components });
       expect(validate(body), ajv.errorsText(validate.errors)).toBe(true);
-      expect(validate({})).toBe(false);
+      expect([validate({}), validate({ ...body, addedLater: 1 })]).toEqual([false, true]);
     };
     check("post", "/runs", await api.post("/runs", { workflow: "order", runId: "o", input: { sku: "tea" } }));
     check("post", "/runs", await api.post("/runs", { workflow: "flaky" }));

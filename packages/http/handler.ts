@@ -13,21 +13,12 @@ import * as SchemaIssue from "effect/SchemaIssue";
 import type { unhandled } from "effect/Types";
 import { checkFunction, checkOptions } from "../core/definition.ts";
 import { problem, quote, refusal, show } from "../core/errors.ts";
-import { type Access, type Authorize, callerOf, tokenCheck } from "./access.ts";
+import { type Access, callerOf, tokenCheck } from "./access.ts";
 import { Api, Caller, Gate, openApiDocument } from "./api.ts";
 import { jsonTextOf, readBody } from "./body.ts";
-import { endpoints, type EndpointOptions } from "./endpoints.ts";
+import { endpoints } from "./endpoints.ts";
+import type { ApiHandlerOptions } from "./options.ts";
 import { errorResponse, type Handler, logError, problemResponse } from "./responses.ts";
-
-export interface ApiHandlerOptions extends EndpointOptions {
-  /** Callers send it as `Authorization: Bearer TOKEN`. Give this, `authorize`, or both, in which case both must pass. */
-  readonly token?: string | undefined;
-  readonly authorize?: Authorize | undefined;
-  /** The path that the routes are under, such as `/api`, where the server passes it on. */
-  readonly basePath?: string | undefined;
-  /** Gets the errors that callers see only as a 500. Default: `console.error`. */
-  readonly onError?: ((error: unknown) => void) | undefined;
-}
 
 const OPTIONS = ["store", "workflows", "events", "token", "authorize", "basePath", "onError"];
 
@@ -133,7 +124,7 @@ function invalidRequest({ kind, cause }: HttpApiSchemaError) {
   const part = kind === "Payload" ? "body" : kind === "Query" ? "query" : "path";
   const [first] = issue?.path ?? [];
   const field = first === undefined ? "" : `, at ${quote(String(typeof first === "object" ? first.key : first))}`;
-  const why = issue?.message.slice(0, 300);
+  const why = issue?.message.slice(0, 300).replace("Expected no excess property", "There is no such field");
   return problem("bad-request", `The ${part} is invalid${field}: ${why}. /openapi.json describes each route.`);
 }
 

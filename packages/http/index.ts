@@ -1,3 +1,4 @@
 export type { Access, Authorize } from "./access.ts";
-export { type ApiHandlerOptions, createApiHandler } from "./handler.ts";
+export { createApiHandler } from "./handler.ts";
 export { toNodeListener } from "./node.ts";
+export type { ApiHandlerOptions } from "./options.ts";

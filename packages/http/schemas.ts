@@ -59,7 +59,7 @@ export const RunsQuery = {
   waitingFor: text("The name of an event that the run waits for."),
   waitKind: text("The `meta.kind` of an open wait, such as `approval`."),
   key: optional(Id),
-  search: text("The start of a run's id or key."),
+  search: optional(S.String.annotate({ description: "The start of a run's id or key." })),
   limit: pageSize(RUNS_PER_PAGE_MAX),
   after,
 };

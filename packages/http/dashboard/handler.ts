@@ -1,7 +1,7 @@
 import { quote, refusal, WorkflowError } from "../../core/errors.ts";
 import { tokenCheck } from "../access.ts";
-import type { EndpointOptions } from "../endpoints.ts";
 import { createApiHandler } from "../handler.ts";
+import type { EndpointOptions } from "../options.ts";
 import { errorResponse, type Handler, logError, problemResponse } from "../responses.ts";
 import { assetAt } from "./assets.ts";
 import { checkHost, checkOrigin } from "./origin.ts";
@@ -39,7 +39,10 @@ export function createDashboardHandler({ token, ...options }: DashboardOptions):
     checkToken?.(request);
     const view = isRead ? await viewAt(viewer, pathname, searchParams) : undefined;
     if (view) return Response.json(view);
-    throw refusal("not-found", `There is nothing at ${quote(pathname)}. The dashboard is at /, and the API at /api.`);
+    throw refusal(
+      "not-found",
+      `There is nothing at ${quote(pathname)}. The dashboard is at /, and the API under /api/.`,
+    );
   };
 
   return async (request) => {
