@@ -64,8 +64,7 @@ async function parse(args: readonly string[], shell: Shell, colors: boolean) {
   const present = (event: CliOutput.Presenter.Event) => {
     if (event._tag === "Version") shell.stdout.write(`${event.version}\n`);
     else if (event._tag === "Help") shell.stdout.write(`${formatter.formatHelpDoc(event.helpDoc)}\n`);
-    else
-      mistake = `${event.errors[0]?.message.replace(/\s*\n\s*(?=Did)/, ". ").replace(/(?<![.?])$/, ".")} See "${event.commandPath.join(" ")} --help".`;
+    else mistake = `${asSentence(event.errors[0]?.message ?? "")} See "${event.commandPath.join(" ")} --help".`;
   };
   const services = Layer.mergeAll(
     platform,
@@ -80,4 +79,11 @@ async function parse(args: readonly string[], shell: Shell, colors: boolean) {
   );
   if (mistake !== undefined) throw new WorkflowError(problem("bad-request", mistake));
   return chosen;
+}
+
+/** Effect puts its suggestions on lines of their own. */
+function asSentence(message: string): string {
+  const [cause = "", suggestions] = message.split(/\s*Did you mean this\?\s*/);
+  const hint = suggestions === undefined ? "" : ` Did you mean ${suggestions.trim().split(/\s+/).join(" or ")}?`;
+  return `${cause.replace(/\.$/, "")}.${hint}`;
 }

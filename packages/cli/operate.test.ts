@@ -145,7 +145,7 @@ describe("stores", () => {
 
 describe("a mistake is one line and exit 2", () => {
   it.each([
-    ["lst", "list"],
+    ["lst", "Did you mean list?"],
     ["list --statu failed", "--status"],
     ["list --status stuck", "stuck"],
     ["list --limit many", "many"],

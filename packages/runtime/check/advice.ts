@@ -145,7 +145,7 @@ export const advice = {
   missingWorkflow: (name: string): Advice =>
     plain(
       `no workflow is named ${quote(name)}`,
-      "Keep the workflow, under this name, until its runs have finished. Or cancel them first. " +
+      "Keep it among the workflows, also if it is a child, until its runs have finished. Or cancel them first. " +
         "If they belong to another service, check only your own workflows (--only).",
     ),
   unreadable: (why: string): Advice => plain("the log cannot be read", why),
