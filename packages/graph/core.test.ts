@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { build } from "esbuild";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import {
   checkDeploy,
   completeSleep,
@@ -19,7 +19,17 @@ import {
 } from "../dacapo/index.ts";
 import { outputOf } from "../dev/run.ts";
 import { asks, HOUR, single, world } from "./fixtures/kit.ts";
-import { ExecutionRequest, type NodeSource, node, StartEvent, StopEvent, Workflow, WorkflowEnd } from "./index.ts";
+import {
+  ExecutionRequest,
+  type NodeSource,
+  node,
+  RunInFlightError,
+  StaleWorkflowRunError,
+  StartEvent,
+  StopEvent,
+  Workflow,
+  WorkflowEnd,
+} from "./index.ts";
 
 function named(...nodes: NodeSource[]) {
   const here = world();
@@ -133,6 +143,19 @@ test("a node can run another graph", async () => {
   const inner = Workflow.make({ workflowId: "inner" }).addNode(single(({ memoize }) => memoize("m", () => "inner")));
   const outer = single(({ memoize }) => memoize("m", async () => (await inner.run()).get("out")));
   expect((await world().flow(outer).run()).get("out")).toBe("inner");
+});
+
+test("a refusal from another copy of the package is recognised", async () => {
+  vi.resetModules();
+  const other = await import("./index.ts");
+  const flow = other.Workflow.make({ workflowId: "w" }).addNode(
+    other.node("n", { on: StartEvent, emits: [StopEvent] }, () => new StopEvent()),
+  );
+  const refusal: unknown = await flow
+    .run(ExecutionRequest.resume(1, { expectedRunId: "r" }))
+    .catch((error: unknown) => error);
+  expect(other.Workflow).not.toBe(Workflow);
+  expect([refusal instanceof StaleWorkflowRunError, refusal instanceof RunInFlightError]).toEqual([true, false]);
 });
 
 test("a minified build resumes a run that an unminified one started", async () => {

@@ -10,6 +10,7 @@ import {
   Node,
   node,
   ParallelEvent,
+  ProtocolEvent,
   StartEvent,
   StopEvent,
   Workflow,
@@ -260,6 +261,35 @@ describe("configuration", () => {
     await expect(flow.run()).rejects.toThrow("maxSteps (2)");
     expect((await flow.setMaxSteps(null).run()).get("sum")).toBe(15);
     expect([flow.export(), flow.setExporter({ export: () => "set" }).export()]).toEqual(["hooked", "set"]);
+  });
+
+  test("hooks also name the graph, and choose its serializer, lease, adapter and channel", async () => {
+    const { store, clock } = world();
+    const heard: unknown[] = [];
+    class Hooked extends Workflow {
+      protected override name() {
+        return "hooked";
+      }
+      protected override serializer() {
+        return { serialize: () => "text", unserialize: () => "revived" };
+      }
+      protected override leaseTimeout() {
+        return "1m";
+      }
+      protected override streamAdapter() {
+        return { transform: () => [], end: () => [new ProtocolEvent("end")] };
+      }
+      protected override channel() {
+        return { send: ({ type }: ProtocolEvent) => heard.push(type) };
+      }
+    }
+    const looking = single(async () => heard.push(await store.getByKey("w")));
+    const state = await Hooked.make({ workflowId: "w" }).setPersistence(store).addNode(looking).run();
+    expect([state.get("out"), ...heard]).toMatchObject([
+      "revived",
+      { workflow: "hooked", dueAt: clock.ms + 60_000 },
+      "end",
+    ]);
   });
 
   test("resources can be a map, from a factory that is told the run", async () => {

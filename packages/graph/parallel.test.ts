@@ -227,6 +227,22 @@ describe("concurrent branches", () => {
     expect(ran.toSorted()).toEqual(["work a", "wrap a", "wrap b"]);
   });
 
+  test("at an interruption, a sibling's stream is drained to its result", async () => {
+    const here = world();
+    const streaming = node("work", { on: Job, emits: [StopEvent] }, async function* ({ id }, { awaitEvent }) {
+      await (id === "a" ? awaitEvent("go") : after(here, "step-completed", "a/work"));
+      yield* [`${id} 1`, `${id} 2`];
+      return new StopEvent();
+    });
+    const [fork, , , join] = fanOut(["a", "b"], () => 1);
+    const flow = here.flow(fork!, streaming, join!).setBranchRunner(concurrent);
+    const items: unknown[] = [];
+    for (const request of [reserved, ExecutionRequest.resume(1)]) {
+      for await (const item of flow.events(request)) items.push(typeof item === "string" ? item : "pause");
+    }
+    expect(items).toEqual(["b 1", "b 2", "pause", "a 1", "a 2"]);
+  });
+
   test("requests queue by arrival, and a deferred deadline waits its turn unchanged", async () => {
     const here = world();
     const until = here.clock.ms + HOUR;

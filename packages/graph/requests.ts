@@ -49,6 +49,10 @@ export abstract class InterruptRequest {
     };
     return { ...fixed, ...this.metadata(), ...fixed };
   }
+
+  [Symbol.for("nodejs.util.inspect.custom")](): object {
+    return this.toJSON();
+  }
 }
 
 export class WaitForEventRequest extends InterruptRequest {

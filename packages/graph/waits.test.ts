@@ -1,3 +1,4 @@
+import { inspect } from "node:util";
 import { describe, expect, test } from "vitest";
 import { getRun } from "../dacapo/index.ts";
 import { asks, dieIn, gate, HOUR, reasonOf, refusalOf, single, world } from "./fixtures/kit.ts";
@@ -172,6 +173,7 @@ describe("requests", () => {
         "Pay?",
         "pay",
       ]);
+      expect(inspect(shown)).toContain("interruptId: 1");
       expect(() => Object.assign(shown, { message: "Free?" })).toThrow(TypeError);
     }
     expect(request.getId()).toBeNull();
