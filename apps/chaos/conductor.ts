@@ -50,7 +50,7 @@ async function waitUntil(condition: () => Promise<boolean>, until: number): Prom
 await waitUntil(async () => readNotes(folder, "worker").length > 0, deadline);
 const random = randomFor(seed, "faults");
 const faults = faultsFor({ workers, senders, database, disk, leaseMs }, randomFor(seed, "targets"));
-const stormEnd = Date.now() + 3 * trial.sendingMs;
+const stormEnd = Date.now() + trial.stormMs;
 const isOver = (decks: number) => decks > 0 && (allSent() || Date.now() > stormEnd);
 // Without the fence, the stuck and the poison runs are fault enough.
 const counts = fenced ? await deal(faults, random, trial.gapMs, isOver) : {};
@@ -82,7 +82,8 @@ disk?.unmount();
 writeFileSync(join(folder, "evidence.json"), JSON.stringify(evidence));
 const lost = fenced ? database.proxy?.answersLost : undefined;
 if (lost) counts["answers lost"] = lost.length;
-if (lost && hasSql(store)) counts["of those to a COMMIT"] = lost.filter((kind) => kind === "transaction").length;
+if (lost && hasSql(store))
+  counts["of the lost answers to a COMMIT"] = lost.filter((kind) => kind === "transaction").length;
 const report: Report = {
   store,
   seed,

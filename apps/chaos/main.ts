@@ -48,7 +48,9 @@ async function main(): Promise<number> {
   const workflows = wholeNumber(values.workflows ?? String(form.workflows), "--workflows", 10);
   const scale = workflows / form.workflows;
   const sendingMs = Math.max(SHORT.sendingMs, form.sendingMs * scale);
-  const sized = { ...form, workflows, sendingMs, limitMs: form.limitMs * Math.max(1, scale) };
+  const stretch = Math.ceil(scale);
+  const [stormMs, limitMs] = [form.stormMs * stretch, form.limitMs * stretch];
+  const sized = { ...form, workflows, sendingMs, stormMs, limitMs };
   if (!namespaceCommand())
     console.error("The disk will not be filled: that needs Linux, and the right to unshare --mount.");
 

@@ -12,6 +12,8 @@ export interface Form {
   readonly workflows: number;
   /** The time over which the senders try to start them. */
   readonly sendingMs: number;
+  /** Faults go on until the senders are done, or for this long. */
+  readonly stormMs: number;
   /** The mean time from one fault to the next. */
   readonly gapMs: number;
   readonly leaseMs: number;
@@ -25,8 +27,22 @@ export interface Trial extends Form {
   readonly fenced: boolean;
 }
 
-export const FULL: Form = { workflows: 10_000, sendingMs: 90_000, gapMs: 600, leaseMs: 2000, limitMs: 900_000 };
-export const SHORT: Form = { workflows: 150, sendingMs: 5000, gapMs: 240, leaseMs: 1000, limitMs: 180_000 };
+export const FULL: Form = {
+  workflows: 10_000,
+  sendingMs: 90_000,
+  stormMs: 600_000,
+  gapMs: 600,
+  leaseMs: 2000,
+  limitMs: 1_200_000,
+};
+export const SHORT: Form = {
+  workflows: 150,
+  sendingMs: 4000,
+  stormMs: 6000,
+  gapMs: 240,
+  leaseMs: 1000,
+  limitMs: 180_000,
+};
 
 /** For starting the database before the limit's time begins, and for checking after it. */
 const OVERTIME_MS = 180_000;
