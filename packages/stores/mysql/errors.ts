@@ -13,6 +13,7 @@ const NO_RIGHT = [1044, 1142, 1143, 1227];
 const PASSING = [3, 1021, 1030, 1037, 1040, 1041, 1053, 1114, 1152, 1180, 1203, 1226, 1290, 1317, 1836, 1927, 4031];
 
 interface DriverError {
+  readonly code?: string;
   readonly errno?: number;
   readonly sqlState?: string;
   readonly fatal?: boolean;
@@ -43,6 +44,14 @@ function withoutStatement(error: unknown): unknown {
   return error;
 }
 
+/** The driver's own refusals, which trying again cannot change. */
+const NEEDS: Readonly<Record<string, string>> = {
+  HANDSHAKE_NO_SSL_SUPPORT: "offers no secure connection. Turn TLS on there, or do not ask for it.",
+  PUBLIC_KEY_RETRIEVAL_NOT_ALLOWED:
+    "cannot be sent the password safely without TLS. Pass the ssl option, or on a network that you trust, " +
+    "add ?allowPublicKeyRetrieval=true to the URL.",
+};
+
 function remedyFor(errno: number): string {
   if (NO_ACCESS.includes(errno)) return "Check the user and the password in the URL.";
   if (NO_RIGHT.includes(errno)) return "Grant that right to the URL's user.";
@@ -52,6 +61,8 @@ function remedyFor(errno: number): string {
 /** For the store's own statements. */
 export function explain(error: unknown, where: string): WorkflowError {
   if (error instanceof WorkflowError) return error;
+  const needs = NEEDS[String((error as DriverError | undefined)?.code)];
+  if (needs) return refusal("store-refused", `${where} ${needs}`, error);
   const remedy = remedyFor(errnoOf(error));
   const cause = withoutStatement(error);
   if (remedy === "" && (mayPass(error) || errnoOf(error) <= 0)) return unavailableError(where, reasonOf(error), cause);

@@ -26,7 +26,6 @@ export function mayPass(error: unknown): boolean {
 const BAD_URL = /^(Invalid .* URL|Unrecognized sslmode|No username)/;
 
 const REMEDIES: readonly (readonly [state: RegExp, remedy: string])[] = [
-  [/^28/, "Check the user and the password in the URL."],
   [/^3D000$/, "Create the database, or correct the URL."],
   [/^42501$/, "Grant that right to the URL's user."],
   [/^(3F000|42883|42P01)$/, "The store's tables were changed or dropped while it was open."],
@@ -40,6 +39,9 @@ export function explain(error: unknown, where: string): WorkflowError {
   const reason = reasonOf(root);
   if (state === "" && BAD_URL.test(reason)) return refusal("bad-request", `${where} has a bad URL: ${reason}.`);
   if (mayPass(error) || /^(55|57)/.test(state)) return unavailableError(where, reason, root);
+  if (isSqlError(error) && error.reason._tag === "AuthenticationError") {
+    return refusal("store-refused", `${where} refused: ${reason}. Check the user and the password in the URL.`, root);
+  }
   const remedy = REMEDIES.find(([pattern]) => pattern.test(state))?.[1] ?? "";
   return refusal("store-refused", `${where} refused: ${reason}. ${remedy}`.trim(), root);
 }
