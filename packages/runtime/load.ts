@@ -1,6 +1,7 @@
 import { quote, refusal, type WorkflowError } from "../core/errors.ts";
 import { corruptLog, loadDecoder } from "../core/log/decode.ts";
 import { EXTERNAL_SEQ_BASE, type ExternalEvent, type FinalEvent, type History, isFinal } from "../core/log/events.ts";
+import { pendingRetry } from "../core/log/queries.ts";
 import { noteOf } from "../core/row/note.ts";
 import type { ReadResult, RunRow, StoreReader } from "../core/store/contract.ts";
 
@@ -42,6 +43,21 @@ export async function loadHistory(store: Reader, row: Extent): Promise<LoadedHis
   }
   const carried = await readCarried(store, runId, start.data.inbox?.carried ?? []);
   return { runId, cursor, inbox: carried.length > 0 ? carried.concat(recent) : recent, chars: charsOf(stored) };
+}
+
+/** For the holder of an unfinished run. A log at odds with its row would run steps past the end, or never park. */
+export function checkResumable(history: History, row: Extent): void {
+  let final: FinalEvent | undefined;
+  for (const event of history.cursor) {
+    if (event.type === "run-started" && (event.data.inbox?.from ?? 0) > row.inboxLength) {
+      throw corruptLog(row.runId, `the generation at seq ${event.seq} begins past the end of its inbox`);
+    }
+    if (event.type === "run-retried") final = undefined;
+    else if (isFinal(event)) final ??= event;
+  }
+  if (final && pendingRetry(history)?.data.after !== final.seq) {
+    throw corruptLog(row.runId, `it ended at seq ${final.seq}, and nothing has reopened it`);
+  }
 }
 
 async function readCarried(

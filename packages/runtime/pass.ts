@@ -13,7 +13,7 @@ import { type Claim, ClaimLost } from "./claim.ts";
 import { Driver, type Halt, type Mode } from "./driver.ts";
 import { endByForce } from "./force.ts";
 import { createHost } from "./host.ts";
-import { charsOf, loadFinal, loadHistory, unknownRun } from "./load.ts";
+import { charsOf, checkResumable, loadFinal, loadHistory, unknownRun } from "./load.ts";
 import { outcomeOfRow, resultOf } from "./outcome.ts";
 import { patiently } from "./patience.ts";
 import { startPassSpan } from "./telemetry/spans.ts";
@@ -137,6 +137,7 @@ export class Pass {
         const force = loaded.inbox.findLast((event) => event.type === "cancel-requested" && event.data.force);
         if (force?.type === "cancel-requested") return { forced: force.data.reason };
         if (isCondemned) throw crashesError(claim.runId);
+        checkResumable(loaded, claim.row);
         const machine = await replay(definition, loaded, this.#host, { effectsDone: claim.note.effectsDone });
         run = { machine, chars: loaded.chars + JSON.stringify(machine.start.data.input).length };
       }
