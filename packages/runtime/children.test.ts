@@ -1,4 +1,6 @@
+import * as S from "effect/Schema";
 import { expect, it, vi } from "vitest";
+import { z } from "zod";
 import { cancelRun, deliverEvent, getRun, listRuns, purgeRuns, retryRun, startRun, workflow } from "../dacapo/index.ts";
 import type { StepError } from "../dacapo/index.ts";
 import { fail, World } from "./fixtures/world.ts";
@@ -113,4 +115,20 @@ it("retries a failed child with its parent, and keeps its sibling's later result
   await world.tick(parent, flaky, waiter);
   expect((await world.run(parent)).output).toEqual([3, "late"]);
   expect(first).toHaveBeenCalledTimes(1);
+});
+
+it.each([
+  ["no schema", undefined],
+  ["a Standard Schema", z.object({ pages: z.array(z.number()) })],
+  ["an Effect Schema", S.Struct({ pages: S.Array(S.Number) })],
+])("gives a child with %s its input as it was at the call", async (_, input) => {
+  const world = new World();
+  const echo = workflow("echo", async (_ctx, given: { pages: number[] }) => given.pages, { input });
+  const parent = workflow("parent", async (ctx) => {
+    const shared = { pages: [] as number[] };
+    return Promise.all([1, 2].map((page) => (shared.pages.push(page), ctx.child(echo, shared))));
+  });
+  await world.run(parent);
+  while ((await statusOf(world, "r")) !== "completed") await world.tick(parent, echo);
+  expect((await world.run(parent)).output).toEqual([[1], [1, 2]]);
 });

@@ -133,13 +133,14 @@ export class Pass {
     let run = history ? undefined : await this.#rewarm();
     for (;;) {
       if (!run) {
-        const loaded = history ? { ...history, chars: 0 } : await claim.ask(() => loadHistory(claim.store, claim.row));
+        // Measured before the replay, which hands the history's values to code that may change them.
+        const loaded = history ? { ...history, chars: JSON.stringify(history.cursor).length } : await claim.ask(() => loadHistory(claim.store, claim.row));
         const force = loaded.inbox.findLast((event) => event.type === "cancel-requested" && event.data.force);
         if (force?.type === "cancel-requested") return { forced: force.data.reason };
         if (isCondemned) throw crashesError(claim.runId);
         checkResumable(loaded, claim.row);
-        const machine = await replay(definition, loaded, this.#host, { effectsDone: claim.note.effectsDone });
-        run = { machine, chars: loaded.chars + JSON.stringify(machine.start.data.input).length };
+        const { effectsDone } = claim.note;
+        run = { machine: await replay(definition, loaded, this.#host, { effectsDone }), chars: loaded.chars };
       }
       const writer = new Writer(claim, run.machine, run.chars);
       const halt = await this.#drive(writer);

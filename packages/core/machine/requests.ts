@@ -3,7 +3,7 @@ import { checkFunction, checkOptions, checkSchema, type WorkflowDefinition } fro
 import { quote, refusal } from "../errors.ts";
 import { checkId, type Limits } from "../limits.ts";
 import { parseDuration, parseInstant } from "../time.ts";
-import { encodeValue } from "../values/codec.ts";
+import { captureValue } from "../values/codec.ts";
 import { encodeJson } from "../values/json.ts";
 import type { Schema } from "../values/schema-type.ts";
 import type { Child, Wait, Work } from "./operation.ts";
@@ -76,14 +76,10 @@ export function childRequest(
   limits: Limits,
 ): Child {
   checkOptions(options, ["runId"], `child ${quote(definition.name)}`);
-  const encode = () => encodeValue(input, definition.options.input, () => `input of ${quote(definition.name)}`, limits);
-  // Without a schema this encodes at once, before the code can change the input. An error fails the child later.
-  const encoded = definition.options.input ? undefined : encode();
-  encoded?.catch(() => {});
   return {
     kind: "child",
     definition,
-    input: () => encoded ?? encode(),
+    input: captureValue(input, definition.options.input, () => `input of ${quote(definition.name)}`, limits),
     runId: options.runId === undefined ? undefined : checkId(options.runId, "child's run id"),
     nonce: "",
   };

@@ -1,3 +1,4 @@
+import * as S from "effect/Schema";
 import * as fc from "fast-check";
 import { expect, it } from "vitest";
 import { z } from "zod";
@@ -67,4 +68,29 @@ it("records whatever is thrown", () => {
     (thrown) => reviveError(recordError(thrown)).message,
   );
   expect(messages).toEqual(["outer", "undefined", "5", "Symbol(s)", '{"code":1}']);
+});
+
+it("encodes a value under an Effect Schema as it was at the call", async () => {
+  class Owner extends S.Class<Owner>("Owner")({ id: S.String }) {}
+  const schema = S.Struct({
+    owner: Owner,
+    at: S.Date,
+    bytes: S.Uint8Array,
+    tags: S.ReadonlySet(S.String),
+    totals: S.ReadonlyMap(S.String, S.Array(S.Number)),
+  });
+  const make = () => ({
+    owner: new Owner({ id: "o" }),
+    at: new Date(0),
+    bytes: Uint8Array.of(1),
+    tags: new Set(["a"]),
+    totals: new Map([["eur", [1]]]),
+  });
+  const value = make();
+  const encoding = encodeValue(value, schema, () => "value", DEFAULT_LIMITS);
+  value.at.setTime(1);
+  value.bytes[0] = 2;
+  value.tags.add("b");
+  value.totals.get("eur")?.push(2);
+  expect(await decodeValue(JSON.parse((await encoding).text), undefined, schema, () => "value")).toEqual(make());
 });

@@ -6,6 +6,7 @@ import type { Revivals } from "../log/events.ts";
 import { type Encoded, encodeJson, formatPath, type Subject } from "./json.ts";
 import { encodeRich, revive } from "./rich.ts";
 import type { Schema, StandardIssue, StandardSchema } from "./schema-type.ts";
+import { snapshot } from "./snapshot.ts";
 
 const ISSUES_SHOWN_MAX = 5;
 const ISSUE_CHARS_MAX = 1000;
@@ -17,12 +18,30 @@ export async function encodeValue(
   subject: Subject,
   limits: Limits,
 ): Promise<Encoded> {
-  if (schema === undefined) return { text: encodeJson(value, subject, limits) };
-  const encoded = isEffectSchema(schema)
-    ? { text: encodeJson(await encodeWithEffect(value, schema, subject), subject, limits) }
-    : encodeRich(value, subject, limits);
-  await decodeValue(JSON.parse(encoded.text), encoded.revive, schema, subject);
-  return encoded;
+  return captureValue(value, schema, subject, limits)();
+}
+
+/** Fixes the value as it is now, and leaves its schema and its errors to the function that it returns. */
+export function captureValue(
+  value: unknown,
+  schema: Schema | undefined,
+  subject: Subject,
+  limits: Limits,
+): () => Promise<Encoded> {
+  const checked = async (encoded: Encoded) => {
+    if (schema) await decodeValue(JSON.parse(encoded.text), encoded.revive, schema, subject);
+    return encoded;
+  };
+  try {
+    if (schema && isEffectSchema(schema)) {
+      const copy = snapshot(value);
+      return async () => checked({ text: encodeJson(await encodeWithEffect(copy, schema, subject), subject, limits) });
+    }
+    const encoded = schema ? encodeRich(value, subject, limits) : { text: encodeJson(value, subject, limits) };
+    return () => checked(encoded);
+  } catch (error) {
+    return () => Promise.reject(error);
+  }
 }
 
 /** What workflow code sees of a stored value. Rejects with a `validation` error if the schema refuses it. */
