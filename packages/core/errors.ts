@@ -53,7 +53,9 @@ export class WorkflowError extends Error {
   override name = "WorkflowError";
   readonly problem: ProblemDetails;
 
-  constructor(details: ProblemDetails, options?: ErrorOptions) {
+  constructor(given: ProblemDetails, options?: ErrorOptions) {
+    // Untyped code may pass a message, as to any other error.
+    const details = typeof given === "object" ? given : problem("workflow-failed", messageOf(given));
     super(details.detail, options);
     this.problem = details;
   }
@@ -147,7 +149,8 @@ export function messageOf(thrown: unknown): string {
   if (typeof thrown === "string") return thrown;
   if (typeof thrown !== "object" || thrown === null) return show(thrown);
   try {
-    return "message" in thrown && typeof thrown.message === "string" ? thrown.message : JSON.stringify(thrown);
+    if ("message" in thrown && typeof thrown.message === "string") return thrown.message;
+    return (JSON.stringify(thrown) as string | undefined) ?? show(thrown);
   } catch {
     return show(thrown);
   }

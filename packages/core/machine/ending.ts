@@ -1,5 +1,5 @@
 import type { StepContext } from "../context.ts";
-import { messageOf, type ProblemDetails, problem, quote, refusal, WorkflowError } from "../errors.ts";
+import { type ProblemDetails, problem, quote, refusal, WorkflowError } from "../errors.ts";
 import { corruptLog } from "../log/decode.ts";
 import type { DataOf, EventOf } from "../log/events.ts";
 import { decodeValue, encodeValue } from "../values/codec.ts";
@@ -13,17 +13,20 @@ import { is, type Operation, operationId, type Work } from "./operation.ts";
 
 type Failure = NonNullable<DataOf<"run-ending">["failure"]>;
 
-function problemOf(error: unknown): ProblemDetails {
-  const { type, title, status, detail } =
-    error instanceof WorkflowError ? error.problem : problem("workflow-failed", messageOf(error));
-  return { type, title, status, detail: shorten(detail) };
+/** Users make `WorkflowError`s too, and a field of the wrong type would leave a log that cannot be read. */
+function problemOf(error: unknown, message: string): ProblemDetails {
+  const given: Partial<Record<keyof ProblemDetails, unknown>> = error instanceof WorkflowError ? { ...error.problem } : {};
+  const usual = problem("workflow-failed", message);
+  const text = (field: "type" | "title" | "detail") =>
+    typeof given[field] === "string" ? shorten(given[field]) : usual[field];
+  const status = Number.isSafeInteger(given.status) ? (given.status as number) : usual.status;
+  return { type: text("type"), title: text("title"), status, detail: text("detail") };
 }
 
-const failure = (error: unknown, retryFrom: number): Failure => ({
-  error: recordError(error),
-  problem: problemOf(error),
-  retryFrom,
-});
+function failure(thrown: unknown, retryFrom: number): Failure {
+  const error = recordError(thrown);
+  return { error, problem: problemOf(thrown, error.message), retryFrom };
+}
 
 /** The ending that the function's own result calls for. */
 export async function endingOfCode(machine: Machine, result: CodeResult): Promise<Ending> {
