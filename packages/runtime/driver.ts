@@ -12,6 +12,7 @@ import { releaseAtFinish } from "./aftermath.ts";
 import { Attempt, abortError } from "./attempt.ts";
 import { doEffects } from "./children.ts";
 import { ClaimLost } from "./claim.ts";
+import { breathe } from "./scope.ts";
 import { traceparentOf } from "./telemetry/spans.ts";
 import { runTransaction } from "./transaction.ts";
 import type { Writer } from "./writer.ts";
@@ -76,6 +77,9 @@ export class Driver {
     const writer = this.#writer;
     const { claim, machine } = writer;
     for (;;) {
+      // Retries and memos take no turn, and a store may answer without leaving the microtask queue.
+      const pause = breathe();
+      if (pause) await pause;
       if (claim.isLost) throw new ClaimLost();
       this.#hasNews = false;
       if (writer.isBehind) await writer.catchUp();
@@ -87,6 +91,7 @@ export class Driver {
       machine.ready = machine.ready.filter((work) => work.state === "open" && !machine.running.has(work));
       if (need !== "idle") {
         await writer.flush(need === "barrier");
+        if (this.#mode === "leaving" && need === "commit" && machine.reports.size === 0) return this.#handOver();
         await writer.catchUp();
         if (need === "barrier") passBarrier(machine);
       } else if (machine.effects.length > 0 && this.#mode !== "leaving") {
@@ -155,9 +160,7 @@ export class Driver {
     const { claim, machine } = writer;
     if (machine.ready.length + machine.running.size + machine.effects.length > 0) {
       await writer.flush();
-      const status = claim.row.finishedAt === null ? "pending" : undefined;
-      await claim.commit({ patch: { status, strikes: 0 }, release: { dueAt: "now" } });
-      return { handedOver: true };
+      return this.#handOver();
     }
     if (machine.ending?.status === "continued") return this.#continueAsNew();
     if (isWoundDown(machine)) return this.#finish();
@@ -169,6 +172,13 @@ export class Driver {
     // Under a stream of deliveries, parking may be refused for long. What was decided must not wait for it.
     if (++this.#refusedParks > 1) await writer.flush();
     return undefined;
+  }
+
+  async #handOver(): Promise<Halt> {
+    const { claim } = this.#writer;
+    const status = claim.row.finishedAt === null ? "pending" : undefined;
+    await claim.commit({ patch: { status, strikes: 0 }, release: { dueAt: "now" } });
+    return { handedOver: true };
   }
 
   async #finish(): Promise<Halt | undefined> {
@@ -202,7 +212,7 @@ export class Driver {
       inboxStart: machine.mailbox.length,
     };
     await claim.commit({ batch, patch });
-    return { continued };
+    return this.#mode === "running" ? { continued } : this.#handOver();
   }
 
   #abandon(why: string): void {

@@ -1,6 +1,7 @@
 import { expect, it } from "vitest";
-import { deliverEvent, WorkflowError, workflow } from "../dacapo/index.ts";
-import { World } from "./fixtures/world.ts";
+import { deliverEvent, getRun, Scheduler, startRun, WorkflowError, workflow } from "../dacapo/index.ts";
+import type { WorkflowContext } from "../dacapo/index.ts";
+import { fail, gate, World } from "./fixtures/world.ts";
 
 it("lets the code change its input into what JSON cannot hold", async () => {
   const world = new World();
@@ -25,4 +26,45 @@ it.each([
   const outcome = await world.run(flow);
   expect(outcome).toMatchObject({ status: "failed", error });
   expect(await world.run(flow)).toEqual(outcome);
+});
+
+it("lets timers fire between retries that have no delay", async () => {
+  let isUp = false;
+  const flow = workflow("flow", async (ctx) => {
+    const body = ({ attempt }: { attempt: number }) => {
+      if (attempt === 1) setTimeout(() => (isUp = true));
+      return isUp || fail("down");
+    };
+    return ctx.step("call", body, { retries: 20_000 });
+  });
+  expect((await new World().run(flow)).status).toBe("completed");
+});
+
+it("times out a run that does nothing but continue as new", async () => {
+  const world = new World();
+  const spin = async (ctx: WorkflowContext, n: number) => {
+    world.advance("1m");
+    return n < 100 ? ctx.continueAsNew(n + 1) : "escaped";
+  };
+  const outcome = await world.run(workflow("flow", spin, { timeout: "10m" }), 0);
+  expect(outcome).toMatchObject({ status: "failed", error: { status: 504 } });
+});
+
+it.each([
+  ["across generations", (ctx: WorkflowContext) => ctx.continueAsNew()],
+  [
+    "in one generation",
+    async (ctx: WorkflowContext) => {
+      for (;;) await ctx.sleep(0);
+    },
+  ],
+])("hands over a run that loops %s without a step, when its scheduler stops", async (_, loop) => {
+  const { store } = new World({ historyEvents: 200_000 });
+  const began = gate();
+  const flow = workflow("flow", (ctx) => (began.open(), loop(ctx)));
+  await startRun({ workflow: flow, runId: "r", store });
+  const scheduler = new Scheduler({ workflows: [flow], store }).start();
+  await began.opened;
+  await scheduler.stop({ grace: 0 });
+  expect(await getRun(store, "r")).toMatchObject({ status: "pending", owner: null });
 });

@@ -38,7 +38,8 @@ export async function advance(machine: Machine): Promise<Need> {
     if (cancel && machine.ending?.status !== "cancelled") {
       beginEnding(machine, { status: "cancelled", reason: cancel.data.reason, isRecorded: false });
     } else if (!machine.ending && machine.result) {
-      beginEnding(machine, await endingOfCode(machine, machine.result));
+      const ending = await endingOfCode(machine, machine.result);
+      beginEnding(machine, ending.status === "continued" && isSpinning(machine) ? endingOfTimeout(machine) : ending);
     } else if (!machine.ending && machine.journal.length - machine.start.seq >= machine.host.limits.historyEvents) {
       beginEnding(machine, endingOfFullHistory(machine));
     }
@@ -49,6 +50,11 @@ export async function advance(machine: Machine): Promise<Need> {
     if (typeof next === "string") return next;
     if (next) await takeTurn(machine, next);
   }
+}
+
+/** Generations that settle nothing would otherwise never meet the deadline. */
+function isSpinning({ turns, start, deadline = Infinity }: Machine): boolean {
+  return turns === 0 && Date.parse(start.at) > deadline;
 }
 
 export async function takeTurn(machine: Machine, { operation, seq, outcome, kept }: Decided): Promise<void> {
