@@ -145,7 +145,11 @@ export class Claim {
       row.logLength = commit.position + commit.count;
       this.hasAppended ||= commit.count > 0;
       countCommit(this.row.workflow);
-      if (commit.release) this.close();
+      if (commit.release) {
+        // A look or a renewal that overtook this answer took our own release for a takeover.
+        this.isLost = false;
+        this.close();
+      }
     }
     row.inboxLength = Math.max(this.row.inboxLength, result.inboxLength);
     this.row = row as RunRow;

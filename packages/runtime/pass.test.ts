@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
-import { deliverEvent, getRun, Scheduler, startRun, WorkflowError, workflow } from "../dacapo/index.ts";
+import { deliverEvent, executeRun, getRun, Scheduler, startRun, WorkflowError, workflow } from "../dacapo/index.ts";
 import type { WorkflowContext } from "../dacapo/index.ts";
-import { fail, gate, World } from "./fixtures/world.ts";
+import { fail, gate, START, World } from "./fixtures/world.ts";
 
 it("lets the code change its input into what JSON cannot hold", async () => {
   const world = new World();
@@ -67,4 +67,49 @@ it.each([
   await began.opened;
   await scheduler.stop({ grace: 0 });
   expect(await getRun(store, "r")).toMatchObject({ status: "pending", owner: null });
+});
+
+it("lists the waits of a warm run after a tick for a later instant", async () => {
+  const { store } = new World();
+  const flow = workflow("flow", async (ctx) => {
+    await ctx.waitForEvent("a", { timeout: "1d" });
+    await ctx.waitForEvent("b");
+    await ctx.waitForEvent("c", { timeout: "1h" });
+  });
+  const scheduler = new Scheduler({ workflows: [flow], store });
+  await startRun({ workflow: flow, runId: "r", store });
+  await scheduler.tick();
+  await scheduler.tick(START + 2 * 86_400_000);
+  await deliverEvent(store, "r", "b");
+  await scheduler.tick();
+  expect((await getRun(store, "r"))?.waits).toMatchObject([{ name: "c" }]);
+});
+
+it("takes a race that a branch has won, and a bare thenable, as arms of another", async () => {
+  const flow = workflow("flow", async (ctx) => {
+    const inner = ctx.race({ branch: ctx.step("work", () => 1).then((n) => n + 1), late: ctx.sleep("1h") });
+    await inner;
+    const later = ctx.now();
+    await later;
+    // oxlint-disable-next-line unicorn/no-thenable
+    const eager = { then: (resolve: (value: number) => void) => resolve(3) } as PromiseLike<number>;
+    return [await ctx.race({ later, inner }), await ctx.race({ eager, late: ctx.sleep("1h") })];
+  });
+  expect((await new World().run(flow)).output).toEqual([
+    { key: "inner", value: { key: "branch", value: 2 } },
+    { key: "eager", value: 3 },
+  ]);
+});
+
+it("does not take its own release for a takeover", async () => {
+  const { store } = new World();
+  store.around = async (commit, apply) => {
+    const result = await apply();
+    if (commit.release) await deliverEvent(store, "r", "other").then(() => new Promise(setImmediate));
+    return result;
+  };
+  let isLost = () => true;
+  const flow = workflow("flow", (ctx) => ctx.waitForEvent("go"));
+  await executeRun({ workflow: flow, runId: "r", store, onClaim: (claim) => (isLost = claim.isLost) });
+  expect(isLost()).toBe(false);
 });

@@ -184,6 +184,8 @@ export class Pass {
     if (!isSame || start.seq !== row.logStart || machine.fault) return undefined;
     machine.host = this.#host;
     machine.liveTurns = 0;
+    // The last pass may have had another clock, as in a tick for a later instant.
+    machine.horizon = machine.nextHorizon = 0;
     if (journal.length === row.logLength) return run;
 
     const [logFrom, inboxFrom] = [journal.length, mailbox.length];

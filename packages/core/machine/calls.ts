@@ -13,7 +13,9 @@ export const CONTINUE_AS_NEW: unique symbol = Symbol("continueAsNew");
 
 /** On a promise from ctx: the operations that `ctx.race` closes if that promise loses. */
 const OPERATIONS = Symbol("operations");
-type Arm = PromiseLike<unknown> & { [OPERATIONS]?: Operation | readonly Operation[] };
+/** On the promise of a `ctx.race`: the turn that decided it. */
+const DECIDED_IN = Symbol("decidedIn");
+type Arm = PromiseLike<unknown> & { [OPERATIONS]?: Operation | readonly Operation[]; [DECIDED_IN]?: number };
 
 const never = () => new Promise<never>(() => {});
 
@@ -53,23 +55,22 @@ function race(machine: Machine, arms: Readonly<Record<string, Arm>>): Promise<ne
       );
     }
     const operations = [arm[OPERATIONS] ?? []].flat();
-    if (operations.length > 0 && operations.every(({ state }) => state === "lost")) {
+    const settledIn = arm[DECIDED_IN] ?? operations.find(({ state }) => state === "settled")?.turn;
+    if (settledIn === undefined && operations.length > 0 && operations.every(({ state }) => state === "lost")) {
       throw refusal(
         "bad-request",
         `The arm ${quote(key)} lost an earlier ctx.race, which closed it. Make the ctx call anew for each race.`,
       );
     }
-    const settledIn = operations.find(({ state }) => state === "settled")?.turn ?? Number.MAX_SAFE_INTEGER;
-    return { key, arm, operations, settledIn };
+    return { key, arm, operations, settledIn: settledIn ?? Number.MAX_SAFE_INTEGER };
   });
   const all = runners.flatMap(({ operations }) => operations);
   for (const operation of all) (operation.rivals ??= []).push(all);
   if (all.some((operation) => machine.waits.has(operation))) machine.waitsChanged = true;
 
-  let isDecided = false;
   const closeLosers = () => {
-    if (isDecided) return;
-    isDecided = true;
+    if (promise[DECIDED_IN] !== undefined) return;
+    promise[DECIDED_IN] = machine.turns;
     const turn = turnOf(machine, "race");
     for (const operation of all) {
       if (!turn || operation.state !== "open" || isInstant(operation)) continue;
@@ -80,7 +81,7 @@ function race(machine: Machine, arms: Readonly<Record<string, Arm>>): Promise<ne
   const promise: Promise<unknown> & Arm = new Promise((resolve, reject) => {
     // Among arms that have settled already, the one that settled first wins.
     for (const { key, arm } of runners.toSorted((a, b) => a.settledIn - b.settledIn)) {
-      arm.then(
+      Promise.resolve(arm).then(
         (value) => (closeLosers(), resolve({ key, value })),
         (error: unknown) => (closeLosers(), reject(error)),
       );
