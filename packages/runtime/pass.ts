@@ -134,7 +134,9 @@ export class Pass {
     for (;;) {
       if (!run) {
         // Measured before the replay, which hands the history's values to code that may change them.
-        const loaded = history ? { ...history, chars: JSON.stringify(history.cursor).length } : await claim.ask(() => loadHistory(claim.store, claim.row));
+        const loaded = history
+          ? { ...history, chars: JSON.stringify(history.cursor).length }
+          : await claim.ask(() => loadHistory(claim.store, claim.row));
         const force = loaded.inbox.findLast((event) => event.type === "cancel-requested" && event.data.force);
         if (force?.type === "cancel-requested") return { forced: force.data.reason };
         if (isCondemned) throw crashesError(claim.runId);

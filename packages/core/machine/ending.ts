@@ -15,7 +15,8 @@ type Failure = NonNullable<DataOf<"run-ending">["failure"]>;
 
 /** Users make `WorkflowError`s too, and a field of the wrong type would leave a log that cannot be read. */
 function problemOf(error: unknown, message: string): ProblemDetails {
-  const given: Partial<Record<keyof ProblemDetails, unknown>> = error instanceof WorkflowError ? { ...error.problem } : {};
+  const given: Partial<Record<keyof ProblemDetails, unknown>> =
+    error instanceof WorkflowError ? { ...error.problem } : {};
   const usual = problem("workflow-failed", message);
   const text = (field: "type" | "title" | "detail") =>
     typeof given[field] === "string" ? shorten(given[field]) : usual[field];
