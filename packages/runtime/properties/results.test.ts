@@ -3,23 +3,28 @@ import { expect, it } from "vitest";
 import { seeded } from "../../dev/seed.ts";
 import { SqliteEventStore } from "../../stores/sqlite/index.ts";
 import { readOutcome } from "../../testing/outcome.ts";
+import { OVERTAKEN } from "../../testing/simulation/faulty-store.ts";
 import type { Point } from "../../testing/simulation/schedule.ts";
 import type { MakeTestStore } from "../../testing/simulation/trial.ts";
 import type { World } from "../../testing/simulation/world.ts";
 import { attempt, casesOf, expectSound, planFor, times, weathers } from "./fixtures/cases.ts";
 import { signatureOf } from "./fixtures/interpreter.ts";
-import { CONFLUENT, TRANSACTIONS } from "./fixtures/mixes.ts";
+import { CONFLUENT, TRANSACTIONS, UNCAUGHT } from "./fixtures/mixes.ts";
+import { act } from "./fixtures/notation.ts";
 import type { Node, Program } from "./fixtures/program.ts";
 import { isKept } from "./fixtures/reading.ts";
 
 const FAILED = Symbol("failed");
 
 /** What a program gives when it is simply read, with no engine. */
-function meaningOf(node: Node): unknown {
+function meaning(node: Node, isMended: boolean): unknown {
+  const meaningOf = (inner: Node) => meaning(inner, isMended);
   const all = (values: unknown[]) => (values.includes(FAILED) ? FAILED : values);
   switch (node.kind) {
     case "step":
-      return node.failures > node.retries ? FAILED : [signatureOf(node), ...Array<string>(node.memos + 1).fill("#")];
+      return node.failures > node.retries && !isMended
+        ? FAILED
+        : [signatureOf(node), ...Array<string>(node.memos + 1).fill("#")];
     case "sleep":
       return null;
     case "seq":
@@ -34,27 +39,30 @@ function meaningOf(node: Node): unknown {
     case "try":
       return meaningOf(meaningOf(node.body) === FAILED ? node.other : node.body);
     case "child":
-      return outputOf(node.program);
+      return outputOf(node.program, isMended);
     default:
       return FAILED;
   }
 }
 
-function outputOf({ body, continuations }: Program): unknown {
-  const value = meaningOf(body);
+function outputOf({ body, continuations }: Program, isMended: boolean): unknown {
+  const value = meaning(body, isMended);
   return value === FAILED ? FAILED : [continuations > 0 ? value : null, value];
 }
+
+const expectOutput =
+  (expected: unknown) =>
+  async ({ store, runId }: World) => {
+    const { status, output } = await readOutcome(store, runId);
+    expect(status).toBe(expected === FAILED ? "failed" : "completed");
+    if (expected !== FAILED) expect(JSON.stringify(output).replaceAll(/#\d+/g, "#")).toBe(JSON.stringify(expected));
+  };
 
 it("gives a program's plain meaning, even if each child is deleted as it ends", {
   timeout: times(120_000),
 }, async () => {
   const property = fc.property(casesOf(CONFLUENT), weathers, fc.boolean(), async (given, weather, deletesChildren) => {
-    const atEnd = async ({ store, runId }: World) => {
-      const { status, output } = await readOutcome(store, runId);
-      const expected = outputOf(given.program);
-      expect(status).toBe(expected === FAILED ? "failed" : "completed");
-      if (expected !== FAILED) expect(JSON.stringify(output).replaceAll(/#\d+/g, "#")).toBe(JSON.stringify(expected));
-    };
+    const atEnd = expectOutput(outputOf(given.program, false));
     const variation = { atEnd, deletesChildren, replaysEveryPrefix: false };
     const faults = planFor(weather);
     // Nothing can stop a create that was frozen on its way to the store from bringing back a deleted child.
@@ -65,6 +73,20 @@ it("gives a program's plain meaning, even if each child is deleted as it ends", 
     );
   });
   await fc.assert(property, seeded({ numRuns: times(200) }));
+});
+
+it("gives a failed program's meaning once it is mended and retried", { timeout: times(120_000) }, async () => {
+  // A child that was still failing at one retry needs another.
+  const actions = Array.from({ length: 4 }, () => act("retry"));
+  const property = fc.property(casesOf(UNCAUGHT), weathers, async (given, weather) => {
+    const variation = { atEnd: expectOutput(outputOf(given.program, true)), replaysEveryPrefix: false };
+    const faults = planFor({ ...weather, rates: { ...weather.rates, delivery: 0 } });
+    await expectSound(
+      (plan) => attempt({ ...given, actions, timeout: undefined }, plan, variation),
+      (point) => (faults(point) === OVERTAKEN ? undefined : faults(point)),
+    );
+  });
+  await fc.assert(property, seeded({ numRuns: times(150) }));
 });
 
 it("commits a transaction's writes exactly when it records its result, on SQLite", {

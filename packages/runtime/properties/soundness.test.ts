@@ -7,7 +7,7 @@ import { planOf } from "../../testing/simulation/schedule.ts";
 import type { World } from "../../testing/simulation/world.ts";
 import { attempt, cases, expectSound, planFor, times, weathers } from "./fixtures/cases.ts";
 
-// The rules are in fixtures/body-rules.ts and log-rules.ts. Besides those, every prefix of every log is replayed.
+// The rules are in fixtures/*-rules.ts. Besides those, every prefix of every log is replayed.
 
 it("keeps every rule, for any program under any schedule", { timeout: times(120_000) }, async () => {
   const unseen = new Set(cursorCheckers.keys());

@@ -19,7 +19,7 @@ const FREEZE_BEFORE = "the worker freezes before %, and wakes after a takeover";
 const FREEZE_AFTER = "the worker freezes after %, and wakes after a takeover";
 const REFUSED = "the store fails once at %";
 const ANSWER_LOST = "the store's answer to % is lost";
-const OVERTAKEN = "the next delivery arrives just before %";
+export const OVERTAKEN = "the next delivery arrives just before %";
 
 /** The engine blocks a run whose claims keep expiring with no progress, which is not what is being tested. */
 const STRIKES_MAX = 2;
