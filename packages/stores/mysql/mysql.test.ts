@@ -5,6 +5,7 @@ import { describeWith, freshDatabase, startServer } from "../../dev/servers/inde
 import { storeConformance } from "../../testing/conformance/index.ts";
 import { closedLater, type Harness, hold, newRun, problem, second, withMarks } from "../sql/fixtures/harness.ts";
 import { testGolden } from "../sql/fixtures/golden.ts";
+import { testListing } from "../sql/fixtures/listing.ts";
 import { testOpening } from "../sql/fixtures/opening.ts";
 import { testServer } from "../sql/fixtures/servers.ts";
 import { order, testTransactions } from "../sql/fixtures/transactions.ts";
@@ -35,6 +36,7 @@ describeWith("mysql", "MySQL", () => {
   });
   testOpening(harness);
   testGolden(harness);
+  testListing(harness);
   testTransactions(harness);
   testServer(harness, (user, database) => {
     const account = `${user}@'127.0.0.1'`;

@@ -49,12 +49,16 @@ export function postgresBackend(settings: PostgresSettings, { givenNow, closing 
   const withSession: WithSession = (work) => migrated().then(() => withAnySession(work));
   const ask: Ask = (text, params) => withSession(async (session) => (await session.values(text, params))[0]?.[0]);
 
+  // Inserts that met a rival's, which is not committed.
+  const timedOut = new WeakSet<Write>();
+
   async function send(writes: readonly Write[], lockMs: number): Promise<(Answer | typeof LOCKED)[]> {
     try {
       return await sendWrites(ask, schema.quoted, writes, givenNow(), lockMs);
     } catch (error) {
-      if (writes.length === 1 && isContention(causeOf(error))) return [LOCKED];
-      throw error;
+      if (writes.length > 1 || !isContention(causeOf(error))) throw error;
+      if (lockMs === 0) timedOut.add(writes[0] as Write);
+      return [LOCKED];
     }
   }
 
@@ -126,6 +130,7 @@ export function postgresBackend(settings: PostgresSettings, { givenNow, closing 
     write: waitingOutLocks({
       together: (write) => groups[write.kind](write),
       alone: async (write) => (await send([write], ALONE_WAIT_MS))[0] ?? LOCKED,
+      delaysGroup: (write) => timedOut.has(write),
       aloneMax: share,
       timeoutMs,
       closing,

@@ -7,6 +7,7 @@ import { describeWith, freshDatabase, startServer } from "../../dev/servers/inde
 import { storeConformance } from "../../testing/conformance/index.ts";
 import { closedLater, type Harness, hold, newRun, problem, range, second, withMarks } from "../sql/fixtures/harness.ts";
 import { testGolden } from "../sql/fixtures/golden.ts";
+import { testListing } from "../sql/fixtures/listing.ts";
 import { testOpening } from "../sql/fixtures/opening.ts";
 import { proxied } from "../sql/fixtures/proxy.ts";
 import { testServer } from "../sql/fixtures/servers.ts";
@@ -58,6 +59,7 @@ describeWith("postgres", "Postgres", () => {
   );
   testPlans(harness);
   testGolden(harness);
+  testListing(harness);
 
   it("takes its schema from the option, or else from the URL", async () => {
     const open = (query: string, schema?: string) => closedLater(new PostgresEventStore(url + query, { schema }));

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { quote, refusal } from "../../core/errors.ts";
 import { closedError } from "../shared/lifecycle.ts";
 import { Slots } from "./slots.ts";
-import { type Answer, type AnswerTo, runToCreate, type Write } from "./writes.ts";
+import type { Answer, AnswerTo, Write } from "./writes.ts";
 
 /** The answer for a run that another transaction holds. Nothing was written. */
 export const LOCKED: unique symbol = Symbol("locked");
@@ -14,6 +14,8 @@ export interface Attempts {
   readonly together: Attempt;
   /** On a connection of its own, queueing for the lock for a short while. */
   readonly alone: Attempt;
+  /** True for a write whose lock a group cannot pass over. */
+  readonly delaysGroup?: (write: Write) => boolean;
   /** How many connections may be queueing at once. */
   readonly aloneMax: number;
   readonly timeoutMs: number;
@@ -32,11 +34,11 @@ export function waitingOutLocks(attempts: Attempts): <W extends Write>(write: W)
     const deadline = performance.now() + timeoutMs;
     for (let pauseMs = 1; performance.now() < deadline; pauseMs = Math.min(2 * pauseMs, PAUSE_MS_MAX)) {
       if (closing.aborted) throw closedError();
-      // An insert may be unable to pass over its rival, so a create stays out of the group from here on.
-      const hasLane = runToCreate(write) ? await lanes.take(PAUSE_MS_MAX) : lanes.tryTake();
+      const staysAlone = attempts.delaysGroup?.(write);
+      const hasLane = staysAlone ? await lanes.take(PAUSE_MS_MAX) : lanes.tryTake();
       let answer: Answer | typeof LOCKED = LOCKED;
       if (hasLane) answer = await alone(write).finally(() => lanes.give());
-      else if (!runToCreate(write)) answer = await sleep(pauseMs).then(() => together(write));
+      else if (!staysAlone) answer = await sleep(pauseMs).then(() => together(write));
       if (answer !== LOCKED) return answer;
     }
     throw refusal(

@@ -9,6 +9,7 @@ import type { StoreNotice } from "../../core/store/contract.ts";
 import { storeConformance } from "../../testing/conformance/index.ts";
 import { closedLater, type Harness, hold, LEASE, newRun, problem, second, withMarks } from "../sql/fixtures/harness.ts";
 import { testGolden } from "../sql/fixtures/golden.ts";
+import { testListing } from "../sql/fixtures/listing.ts";
 import { testOpening } from "../sql/fixtures/opening.ts";
 import { startWorker } from "../sql/fixtures/processes.ts";
 import { testTransactions } from "../sql/fixtures/transactions.ts";
@@ -44,6 +45,7 @@ const harness: Harness = {
 storeConformance("SqliteEventStore", (options) => new SqliteEventStore(freshPath(), options));
 testOpening(harness);
 testGolden(harness);
+testListing(harness);
 testTransactions(harness);
 
 it("writes ahead and waits for the disk", async () => {
