@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
+import { stat } from "node:fs/promises";
 import { setTimeout as delay } from "node:timers/promises";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, vi } from "vitest";
 import { getHistory, type WorkflowContext, workflow } from "../dacapo/index.ts";
 import { seeded } from "../dev/seed.ts";
 import { SqliteEventStore } from "../stores/sqlite/index.ts";
@@ -166,6 +167,22 @@ describe("a foreign await", () => {
       await ctx.step("first", () => {});
       await delay(1);
     });
+    expect(error.message).toContain("foreign await");
+    expect(lineNamedBy(error)).toContain("await delay(1)");
+  });
+
+  it("is found by its line while a ctx call is open, and a log line is not blamed", async () => {
+    const error = await fails(async (ctx) => {
+      const later = ctx.sleep("1h");
+      console.debug("looking");
+      await stat(".");
+      await later;
+    });
+    expect(lineNamedBy(error)).toContain('await stat(".")');
+  });
+
+  it("is found when it is a promise that nothing settles", async () => {
+    const error = await fails((ctx) => ctx.step("first", () => {}).then(() => new Promise(() => {})));
     expect(error.message).toMatch(/after step "first".*not a ctx call/);
   });
 
@@ -307,7 +324,7 @@ describe("the schedules", () => {
 });
 
 it("runs transactions on a SQL store, each exactly once", async () => {
-  let store: SqliteEventStore;
+  let store: SqliteEventStore | undefined;
   const code: Code<unknown> = async (ctx) => {
     await ctx.transaction("create", (tx) => tx.query("create table if not exists charges (cents int)"));
     await ctx.transaction("charge", (tx) => tx.query("insert into charges values (5)"));
@@ -319,7 +336,7 @@ it("runs transactions on a SQL store, each exactly once", async () => {
     invariant: (run) => expect(run.outcome.output).toEqual([{ cents: 5 }]),
   });
   expect(report.runs).toBeGreaterThan(20);
-  await expect(store!.get("any")).rejects.toThrow("closed");
+  await expect(store?.get("any")).rejects.toThrow("closed");
 });
 
 describe("a run that does not end", () => {
@@ -335,6 +352,16 @@ describe("a run that does not end", () => {
     });
     expect(error.message).toContain('pass "until"');
   });
+});
+
+it("works under the test runner's fake timers", async () => {
+  vi.useFakeTimers();
+  try {
+    const { outcomes } = await passes((ctx) => ctx.sleep("1d").then(() => ctx.step("a", () => {})));
+    expect(Object.keys(outcomes)).toEqual(["completed"]);
+  } finally {
+    vi.useRealTimers();
+  }
 });
 
 it("refuses bad input by name", async () => {

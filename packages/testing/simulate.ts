@@ -15,7 +15,7 @@ import type { RunOutcome } from "../runtime/types.ts";
 import { deliver } from "../runtime/verbs/deliver.ts";
 import { readOutcome } from "./outcome.ts";
 import { resolveSeed } from "./seed.ts";
-import { withWatchedGlobals } from "./simulation/ambient.ts";
+import { withWatchedGlobals, withWatchedIo } from "./simulation/ambient.ts";
 import type { Errand } from "./simulation/errands.ts";
 import { mixedPlan, singleFaultPlans, smallestFailure } from "./simulation/explore.ts";
 import { checkStaleWaiters } from "./simulation/replay-check.ts";
@@ -109,7 +109,13 @@ export async function simulate<Input, Output>(options: SimulateOptions<Input, Ou
     report.runs++;
     report.faults += trial.faults.length;
     if (!trial.failure) return trial;
-    const smallest = await smallestFailure(trial, (smaller) => runTrial(scenario, smaller));
+    let smallest = await smallestFailure(trial, (smaller) => runTrial(scenario, smaller));
+    if (trial.failure.kind === "foreign-await" && trial.failure.cause) {
+      // The engine knows only that it happened. Another run can tell where.
+      const { faults } = smallest;
+      const located = await withWatchedIo(() => runTrial(scenario, planOf(faults)));
+      if (located.failure?.kind === "foreign-await") smallest = located;
+    }
     throw simulationError(scenario.workflow.name, seed, smallest, smallest.failure ?? trial.failure);
   };
 

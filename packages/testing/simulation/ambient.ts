@@ -1,4 +1,4 @@
-import { AsyncLocalStorage } from "node:async_hooks";
+import { AsyncLocalStorage, createHook } from "node:async_hooks";
 import { fileURLToPath } from "node:url";
 
 // While a simulation runs, the globals through which workflow code can go wrong report to a watcher.
@@ -99,5 +99,25 @@ export async function withWatchedGlobals<Value>(work: () => Promise<Value>): Pro
     return await work();
   } finally {
     if (--users === 0) for (const restore of restorers.toReversed()) restore();
+  }
+}
+
+/** Async resources that end within the turn. */
+const INSTANT = new Set(["PROMISE", "Microtask", "TickObject"]);
+
+/** Also reports every other timer and I/O that workflow code begins. It slows all promises, so it is for one run. */
+export async function withWatchedIo<Value>(work: () => Promise<Value>): Promise<Value> {
+  function init(_: number, type: string): void {
+    const watcher = INSTANT.has(type) ? undefined : current.getStore();
+    const callers = watcher ? callersOf(init) : [];
+    const place = callers.find((each) => !isLibrary(each));
+    if (place === undefined || callers.some((each) => each.startsWith("node:internal/console"))) return;
+    watcher?.foreign(`a timer or I/O at ${place}`);
+  }
+  const hook = createHook({ init }).enable();
+  try {
+    return await work();
+  } finally {
+    hook.disable();
   }
 }

@@ -1,5 +1,6 @@
 import { isProblem, messageOf } from "../../core/errors.ts";
 import type { EventStore, RunRow } from "../../core/store/contract.ts";
+import { describeFault } from "./schedule.ts";
 import type { World } from "./world.ts";
 
 /** Something that is done to the run from outside, such as a delivery. */
@@ -20,7 +21,7 @@ const EARLY = "% arrives before the run's first pass";
 const LATE: Record<string, { readonly skips: number; readonly offsetMs: number; readonly isUnseen: boolean }> = {
   "% arrives just before a deadline, and no worker looks until after it": { skips: 0, offsetMs: -1, isUnseen: true },
   "% arrives at the very moment of a deadline": { skips: 0, offsetMs: 0, isUnseen: true },
-  "% arrives late: just after a deadline, before a worker has seen that pass": {
+  "% arrives late: just after a deadline, before a worker has acted on it": {
     skips: 0,
     offsetMs: 1,
     isUnseen: true,
@@ -38,6 +39,7 @@ interface Pending {
   due: Errand["due"];
   late: (typeof LATE)[string] | undefined;
   readonly isRepeat: boolean;
+  readonly fault: string | undefined;
 }
 
 /** The world outside the run: it sends each errand on time, unless the schedule says otherwise. */
@@ -55,7 +57,7 @@ export class Errands {
     for (const errand of errands) {
       const option = schedule.choose("delivery", errand.subject, [EARLY, ...Object.keys(LATE)]);
       const due = typeof errand.due === "number" ? time.now() + errand.due : errand.due;
-      const pending = { errand, due, late: LATE[option ?? ""], isRepeat: false };
+      const pending = { errand, due, late: LATE[option ?? ""], isRepeat: false, fault: option };
       this.#pending.push(pending);
       if (option === EARLY) early = [...early, ...this.#pending.filter((each) => each.errand.line === errand.line)];
     }
@@ -109,13 +111,13 @@ export class Errands {
 
   async #send(pending: Pending): Promise<void> {
     const { schedule, story, store, runId, time } = this.#world;
-    const { errand, isRepeat } = pending;
+    const { errand, isRepeat, fault = "% arrives" } = pending;
     this.#pending.splice(this.#pending.indexOf(pending), 1);
     const answer = await errand.send(store, runId).catch((error: unknown) => {
-      if (isProblem(error, "conflict")) return `refused (${messageOf(error)})`;
+      if (isProblem(error, "conflict")) return `refused: ${messageOf(error)}`;
       throw error;
     });
-    story.tell(`${errand.subject} is sent${isRepeat ? " again" : ""}: ${answer}`);
+    story.tell(`${describeFault({ subject: errand.subject, option: fault })} (${answer})`, pending.fault !== undefined);
     const repeat = isRepeat
       ? undefined
       : schedule.choose("delivery", `the delivery of ${errand.subject}`, [TWICE, AGAIN]);
@@ -125,6 +127,7 @@ export class Errands {
       due: time.now() + 1,
       late: undefined,
       isRepeat: true,
+      fault: "% arrives again",
     };
     this.#pending.push(again);
     if (repeat === TWICE) await this.#send(again);

@@ -17,7 +17,8 @@ export interface Fault {
 /** Chooses what goes wrong at a point, if anything. */
 export type Plan = (point: Point) => string | undefined;
 
-export const describeFault = ({ subject, option }: Fault): string => option.replace("%", () => subject);
+export const describeFault = ({ subject, option }: Pick<Fault, "subject" | "option">): string =>
+  option.replace("%", () => subject);
 
 export function planOf(faults: readonly Fault[]): Plan {
   const options = new Map(faults.map(({ subject, option }) => [subject, option]));

@@ -44,7 +44,9 @@ export interface WorkerOptions {
 export function failureOf(error: unknown): Failure {
   const message = messageOf(error);
   if (!(error instanceof NondeterminismError)) return { kind: "engine", message, cause: error };
-  return { kind: error.mismatch?.reason === "foreign-await" ? "foreign-await" : "replay", message, cause: error };
+  if (error.mismatch?.reason === "foreign-await") return { kind: "foreign-await", message, cause: error };
+  // The engine's remedy is for code that has changed, which this has not.
+  return { kind: "replay", message: message.replace(/ Nothing was written\..*$/, ""), cause: error };
 }
 
 export function newExecution(world: World, run: RunLedger, generation: number): Execution {
@@ -55,7 +57,7 @@ export function newExecution(world: World, run: RunLedger, generation: number): 
       world.fail({
         kind: "foreign-await",
         message:
-          `Workflow code called ${call}, which is a foreign await: it is not a ctx call, so the log knows nothing ` +
+          `Workflow code began ${call}, which is a foreign await: it is not a ctx call, so the log knows nothing ` +
           "of it. Use ctx.sleep(), or move it into ctx.step().",
       }),
   });

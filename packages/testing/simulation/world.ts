@@ -37,7 +37,10 @@ export class World {
     this.runId = runId;
     this.time = time;
     this.story = new Story(time);
-    this.schedule = new Schedule(plan, (fault) => this.story.tell(describeFault(fault), true));
+    this.schedule = new Schedule(plan, (fault) => {
+      // These are chosen ahead, and told when they happen.
+      if (fault.kind !== "delivery") this.story.tell(describeFault(fault), true);
+    });
     this.drifts = new Drifts(this.schedule, time, seed);
     this.store = intercept(timed(store, time), async (call, send) => {
       const result = await send();
