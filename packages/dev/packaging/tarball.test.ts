@@ -1,5 +1,5 @@
-import { cpSync, existsSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { cpSync, existsSync, mkdirSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { beforeAll, describe, expect, it } from "vitest";
 import { checkout, readFile } from "../repository.ts";
 import { outputOf, run } from "../run.ts";
@@ -7,7 +7,9 @@ import { describeWith, freshDatabase } from "../servers/index.ts";
 import { requireProgram } from "../servers/programs.ts";
 import { copySources, createProject, installTimeoutMs, npmInstall, scratchFolder } from "./project.ts";
 
-const manifest = JSON.parse(readFile("package.json")) as { version: string; exports: Record<string, string> };
+type Manifest = { version: string } & Record<"exports" | "dependencies" | "peerDependencies", object>;
+
+const manifest = JSON.parse(readFile("package.json")) as Manifest;
 const subpaths = Object.keys(manifest.exports)
   .filter((subpath) => !subpath.endsWith(".json"))
   .map((subpath) => subpath.replace(".", "dacapo"));
@@ -16,6 +18,9 @@ const optionalPeers: Record<string, string> = {
   "dacapo/mysql": "mysql2",
   "dacapo/redis": "ioredis",
 };
+
+const importsOf = (names: string[]) => names.map((name, n) => `export * as m${n} from "${name}";`).join("\n");
+const tsc = join(checkout, "node_modules/.bin/tsc");
 
 const scratch = scratchFolder();
 const cwd = join(scratch, "shop");
@@ -31,10 +36,10 @@ beforeAll(async () => {
   await outputOf([...npmInstall, join(sources, `dacapo-${manifest.version}.tgz`)], { cwd, timeout: installTimeoutMs });
 
   const typed = subpaths.filter((subpath) => subpath !== "dacapo/ai");
-  writeFileSync(join(cwd, "subpaths.ts"), typed.map((name, n) => `export * as m${n} from "${name}";`).join("\n"));
+  writeFileSync(join(cwd, "subpaths.ts"), importsOf(typed));
   const compilerOptions = { module: "nodenext", target: "es2022", strict: true, types: ["node"] };
   writeFileSync(join(cwd, "tsconfig.json"), JSON.stringify({ compilerOptions }));
-  compilerOutput = (await run([join(checkout, "node_modules/.bin/tsc")], { cwd })).output;
+  compilerOutput = (await run([tsc], { cwd })).output;
 }, installTimeoutMs);
 
 describe("the packed tarball, installed outside the checkout", () => {
@@ -65,6 +70,20 @@ describe("the packed tarball, installed outside the checkout", () => {
     const expected = peer === undefined ? /^imported\n$/ : new RegExp(`^imported\n$|(package '|install )${peer}\\b`);
     expect(await outputOf([process.execPath, "-e", script], { cwd })).toMatch(expected);
     expect(peer !== undefined && existsSync(join(cwd, "node_modules", peer))).toBe(false);
+  });
+
+  it("loads and type-checks every subpath once the optional peers are there", async () => {
+    const full = join(scratch, "with-peers");
+    cpSync(join(cwd, "node_modules/dacapo"), join(full, "node_modules/dacapo"), { recursive: true });
+    for (const name of [...Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }), "@types/node"]) {
+      mkdirSync(dirname(join(full, "node_modules", name)), { recursive: true });
+      symlinkSync(join(checkout, "node_modules", name), join(full, "node_modules", name));
+    }
+    writeFileSync(join(full, "subpaths.mts"), importsOf(subpaths));
+    // The AI SDK's declarations need types that it does not depend on, so only errors in ours count.
+    const { output } = await run([tsc, "subpaths.mts", "--module", "nodenext", "--types", "node"], { cwd: full });
+    expect(output.split("\n").filter((line) => /^(error|subpaths|node_modules\/dacapo)/.test(line))).toEqual([]);
+    await outputOf([process.execPath, "subpaths.mjs"], { cwd: full });
   });
 
   it("recognises the errors, definitions and stores of a second copy", async () => {
