@@ -132,3 +132,22 @@ it.each([
   while ((await statusOf(world, "r")) !== "completed") await world.tick(parent, echo);
   expect((await world.run(parent)).output).toEqual([[1], [1, 2]]);
 });
+
+it("compensates a retried parent that fails again before it has retried its child", async () => {
+  const world = new World();
+  const undo = vi.fn();
+  const parent = workflow("parent", async (ctx) => {
+    const branch = async () => {
+      await ctx.waitForEvent("go");
+      void ctx.step("book", () => {}, { compensate: undo });
+      fail("bug");
+    };
+    await Promise.all([ctx.child(double, -1), branch()]);
+  });
+  await world.run(parent);
+  while ((await statusOf(world, "r")) !== "failed") await world.tick(parent, double);
+  await retryRun(world.store, "r");
+  await deliverEvent(world.store, "r", "go");
+  expect((await world.run(parent)).error?.detail).toBe("bug");
+  expect(undo).toHaveBeenCalledTimes(1);
+});

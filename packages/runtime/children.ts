@@ -106,7 +106,12 @@ async function cancelOrRetry(
     const outcome = await cancelChild(store, { runId, nonce });
     if (outcome === "accepted") return;
     // Any other answer may be about another run with this id.
-    if (outcome === "missing" || (await store.get(runId))?.nonce !== nonce) refusals.set(child, gone());
+    const found = outcome === "missing" ? null : await store.get(runId);
+    if (found?.nonce !== nonce) refusals.set(child, gone());
+    // The parent began to end before it had retried the child, which therefore has nothing more to report.
+    else if (found.finishedAt !== null && found.logLength - 1 === child.request.setAside) {
+      refusals.set(child, refusal("conflict", `The child run ${quote(runId)} had failed, and was not retried.`));
+    }
     return;
   }
   const row = await store.get(runId);

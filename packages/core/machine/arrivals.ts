@@ -59,7 +59,10 @@ function hearChild(machine: Machine, event: EventOf<"child-finished">, child: Op
       : { operation: child, seq, outcome: { value: output } };
   }
   const failedBeforeRetry = status === "failed" && machine.kept.retry && event.seq < machine.kept.retry.data.inbox;
-  if (failedBeforeRetry && !machine.ending) return void machine.effects.push({ type: "retry", child, finalSeq });
+  if (failedBeforeRetry && !machine.ending) {
+    child.request.setAside = finalSeq;
+    return void machine.effects.push({ type: "retry", child, finalSeq });
+  }
   return failChild(machine, child, error ?? { name: "Error", message: `The child run ${status}.` }, event.seq);
 }
 

@@ -53,6 +53,8 @@ export interface Child {
   nonce: string;
   /** An earlier holder of the claim was about to create it, and may yet, if it only froze. */
   mayStartLate?: true;
+  /** The `seq` of its final event, if that was a failure that the parent set aside in order to retry it. */
+  setAside?: number;
 }
 
 export interface Instant {
