@@ -163,7 +163,7 @@ export function openCompensation(machine: Machine, compensation: Operation<Work>
 }
 
 type CompensationEvent = EventOf<
-  "compensation-started" | "compensation-completed" | "compensation-failed" | "run-retried"
+  "compensation-started" | "compensation-completed" | "compensation-failed" | "run-retried" | "run-failed" | "run-cancelled"
 >;
 
 export function replayCompensation(machine: Machine, event: CompensationEvent): void {
@@ -174,6 +174,15 @@ export function replayCompensation(machine: Machine, event: CompensationEvent): 
     if (!found) throw differentOperations(machine, [{ kind: "compensation", name, n }], []);
     return found;
   };
+  if (event.type === "run-failed" || event.type === "run-cancelled") {
+    // Those of a retry that was given up are still unsettled.
+    for (const { step, n, error } of (machine.nextCompensation() && event.data.failedCompensations) ?? []) {
+      const compensation = find(step, n);
+      compensation.request.error = error;
+      machine.close(compensation, "settled");
+    }
+    return;
+  }
   if (event.type === "run-retried") {
     for (const { step, n } of event.data.compensations ?? []) {
       const compensation = find(step, n);

@@ -232,6 +232,8 @@ class Replay {
       case "compensation-started":
       case "compensation-completed":
       case "compensation-failed":
+      case "run-failed":
+      case "run-cancelled":
         return void replayCompensation(machine, event);
       case "run-started":
       case "run-continued":

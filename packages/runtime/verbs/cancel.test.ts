@@ -1,6 +1,7 @@
 import { describe, expect, it, vi } from "vitest";
 import {
   cancelRun,
+  deleteRun,
   deliverEvent,
   getHistory,
   getRun,
@@ -144,5 +145,47 @@ describe("a compensation", () => {
     await world.tick(flow);
     expect(await getRun(world.store, "r")).toMatchObject({ status: "cancelled", failedCompensations: [] });
     expect([release.mock.calls.length, refund.mock.calls.length]).toEqual([1, 2]);
+  });
+});
+
+describe("a retry of compensations", () => {
+  const setUp = async () => {
+    const world = new World();
+    const undo = { a: vi.fn((): unknown => fail("down")), b: vi.fn((): unknown => fail("down")), c: vi.fn((): unknown => fail("down")) };
+    const flow = (retries: number) =>
+      workflow("flow", async (ctx) => {
+        for (const [name, run] of Object.entries(undo)) {
+          await ctx.step(name, () => {}, { compensate: { run, retries, retryDelay: "1d" } });
+        }
+        fail("bug");
+      });
+    const owed = async () => (await getRun(world.store, "r"))?.failedCompensations.map(({ step }) => step);
+    const outcome = await world.run(flow(0));
+    await retryRun(world.store, "r");
+    return { world, undo, flow, owed, outcome };
+  };
+
+  it("that today's code cannot replay is given up by force, so that the run can be deleted", async () => {
+    const { world, flow, owed, outcome } = await setUp();
+    await expect(world.tick(workflow("flow", async () => {}))).rejects.toMatchObject(status(409));
+    await expect(deleteRun(world.store, "r")).rejects.toThrow("cancelRun and force");
+    await cancelRun(world.store, "r", undefined, { force: true });
+    expect(await getRun(world.store, "r")).toMatchObject({ status: "failed", blocked: null, wakeAt: null });
+    expect([await world.run(flow(0)), await owed()]).toEqual([outcome, ["c", "b", "a"]]);
+    expect(await deleteRun(world.store, "r")).toBe(true);
+  });
+
+  it("that is given up halfway can be asked for again, one at a time", async () => {
+    const { world, undo, flow, owed } = await setUp();
+    undo.c.mockReturnValue(undefined);
+    await world.tick(flow(Infinity));
+    await cancelRun(world.store, "r", undefined, { force: true });
+    expect(await owed()).toEqual(["b", "a"]);
+
+    undo.a.mockReturnValue(undefined);
+    await retryRun(world.store, "r", { step: "a" });
+    await world.tick(flow(Infinity));
+    expect(await owed()).toEqual(["b"]);
+    expect(Object.values(undo).map(({ mock }) => mock.calls.length)).toEqual([2, 2, 2]);
   });
 });

@@ -1,13 +1,14 @@
 import { randomUUID } from "node:crypto";
 import { checkOptions } from "../../core/definition.ts";
 import { refusal, show } from "../../core/errors.ts";
-import { cancelInboxId } from "../../core/ids.ts";
+import { cancelInboxId, uniqueInboxId } from "../../core/ids.ts";
 import { checkId } from "../../core/limits.ts";
 import { inboxText } from "../../core/log/encode.ts";
+import { noteOf } from "../../core/row/note.ts";
 import type { Append, EventStore, RunRow } from "../../core/store/contract.ts";
 import { shorten } from "../../core/values/recorded-error.ts";
 import { Claim, ClaimLost, DEFAULT_LEASE_MS, defaultOwner, pokeHolder } from "../claim.ts";
-import { endByForce } from "../force.ts";
+import { endByForce, giveUpCompensations } from "../force.ts";
 import { unknownRun } from "../load.ts";
 import { briefly, patiently } from "../patience.ts";
 import { monotonicMs } from "../scope.ts";
@@ -15,7 +16,10 @@ import { alreadyFinished, checkStore, requireRow } from "./store.ts";
 import { announce } from "./wait.ts";
 
 export interface CancelOptions {
-  /** Ends the run here and now, without its code. So it works on a blocked run, and no compensation runs. */
+  /**
+   * Ends the run here and now, without its code. So it works on a blocked run, and no compensation runs. A finished
+   * run gives up the compensations that `retryRun` reopened, and keeps its status.
+   */
   readonly force?: boolean;
 }
 
@@ -48,9 +52,12 @@ export async function cancelRun(
   if (outcome === "closed" && (await requireRow(store, runId)).status !== "cancelled") throw tooLate(runId);
 }
 
+const reopenedAt = (row: RunRow) => (row.finishedAt === null ? undefined : noteOf(row).reopened);
+
 async function force(store: EventStore, runId: string, reason: string | null): Promise<void> {
   const body = inboxText("cancel-requested", "", { reason, force: true });
   for (let row = await requireRow(store, runId); ; row = await requireRow(store, runId)) {
+    if (reopenedAt(row) !== undefined) return giveUpRetry(store, row);
     if (row.status === "cancelled") return;
     if (row.finishedAt !== null) throw tooLate(runId);
     // The request comes first, so that a worker finishes the job if this process dies. A closed inbox means that
@@ -62,6 +69,18 @@ async function force(store: EventStore, runId: string, reason: string | null): P
   }
 }
 
+async function giveUpRetry(store: EventStore, first: RunRow): Promise<void> {
+  const { runId, nonce } = first;
+  const isSameRetry = (row: RunRow | null) => row?.nonce === nonce && reopenedAt(row) === reopenedAt(first);
+  // A finished run can be claimed only while it is due. A request without `after` does nothing but make it so.
+  const body = inboxText("retry-requested", "", {});
+  do {
+    const wake: Append = { runId, id: uniqueInboxId(randomUUID()), body, evenIfClosed: true, guard: { nonce } };
+    await patiently(() => store.append(wake));
+    await takeAndEnd(store, first, null);
+  } while (isSameRetry(await patiently(() => store.get(runId))));
+}
+
 async function takeAndEnd(store: EventStore, { runId, workflow, nonce }: RunRow, reason: string | null): Promise<void> {
   const leaseMs = DEFAULT_LEASE_MS;
   const askedAt = monotonicMs();
@@ -71,9 +90,15 @@ async function takeAndEnd(store: EventStore, { runId, workflow, nonce }: RunRow,
   pokeHolder(store, runId);
   const claim = new Claim(answer, { store, leaseMs, clock: store.clock, patience: briefly, askedAt });
   try {
-    // The run's own executor saw the request first.
-    if (answer.row.finishedAt !== null || answer.row.nonce !== nonce) await claim.commit({ release: { dueAt: "now" } });
-    else announce(store, runId, await endByForce(claim, reason));
+    const { row } = answer;
+    const reopened = row.nonce === nonce ? reopenedAt(row) : undefined;
+    if (reopened !== undefined) await giveUpCompensations(claim, reopened);
+    else if (row.nonce === nonce && row.finishedAt === null && !row.inboxOpen) {
+      announce(store, runId, await endByForce(claim, reason));
+    } else {
+      // The run's own executor got there first.
+      await claim.commit({ release: { dueAt: "now" } });
+    }
   } catch (error) {
     if (!(error instanceof ClaimLost)) throw error;
   } finally {

@@ -32,7 +32,8 @@ export async function deleteRun(store: EventStore, runId: string): Promise<boole
     if (!row) return false;
     if (!isDone(row)) {
       const state = row.finishedAt === null ? row.status : "retrying its compensations";
-      throw refusal("conflict", `Run ${quote(runId)} is ${state}. Let it finish, or end it with cancelRun, first.`);
+      const how = row.finishedAt === null ? "cancelRun" : "cancelRun and force";
+      throw refusal("conflict", `Run ${quote(runId)} is ${state}. Let it finish, or end it with ${how}, first.`);
     }
     if (await remove(store, row)) return true;
   }
