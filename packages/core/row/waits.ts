@@ -28,6 +28,8 @@ export interface Listing {
 
 const NOTHING: Listing = { seen: 0, waits: [], sleeps: [] };
 const KIND_CHARS_MAX = 100;
+/** Each sleep that loses a `Promise.race` stays open, and a loop would rewrite a longer list at every commit. */
+const SLEEPS_LISTED_MAX = 100;
 
 /** The entry of `waitNames` for waits whose `meta.kind` is this. */
 export const waitKindTag = (kind: string): string => `\u0001kind:${JSON.stringify(kind.slice(0, KIND_CHARS_MAX))}`;
@@ -46,7 +48,6 @@ export function listWaits(machine: Machine): { waits: string; waitNames: string[
   const horizon = Math.max(machine.horizon, machine.nextHorizon);
   const names = new Set<string>();
   const waits: string[] = [];
-  const sleeps: Listing["sleeps"][number][] = [];
   if (machine.waits.size === 0 || (deadline !== undefined && deadline <= horizon)) return { waits: "", waitNames: [] };
 
   const inOrder = inServingOrder(machine);
@@ -72,28 +73,44 @@ export function listWaits(machine: Machine): { waits: string; waitNames: string[
     const kind = meta?.includes('"kind":') ? (JSON.parse(meta) as { kind?: unknown }).kind : undefined;
     if (typeof kind === "string") names.add(waitKindTag(kind));
   }
-  for (const sleep of machine.waits) {
-    if (!is(sleep, "sleep")) continue;
-    const id = publicId(sleep, generation);
-    if (!mailbox.headAt(addressOf.sleep(id))) sleeps.push({ id, until: sleep.request.until as number });
-  }
+  const sleeps = soonestSleeps(machine);
   const head = JSON.stringify({ seen: mailbox.length, deadline, sleeps }).slice(0, -1);
   return { waits: `${head},"waits":[${waits.join(",")}]}`, waitNames: [...names] };
 }
 
+function soonestSleeps({ waits, mailbox, generation }: Machine): Listing["sleeps"] {
+  const sleeps: Listing["sleeps"][number][] = [];
+  for (const sleep of waits) {
+    if (!is(sleep, "sleep")) continue;
+    const until = sleep.request.until as number;
+    if (until >= (sleeps[SLEEPS_LISTED_MAX - 1]?.until ?? Infinity)) continue;
+    const id = publicId(sleep, generation);
+    if (mailbox.headAt(addressOf.sleep(id))) continue;
+    sleeps.splice(sleeps.findLastIndex((listed) => listed.until <= until) + 1, 0, { id, until });
+    if (sleeps.length > SLEEPS_LISTED_MAX) sleeps.pop();
+  }
+  return sleeps;
+}
+
 /** What is left of a listing after the inbox entries that arrived since it was made. */
 export function unanswered(listing: Listing, inbox: readonly ExternalEvent[]): Listing {
-  let { waits, sleeps } = listing;
+  const open = new Map(listing.waits.map((wait) => [wait.id, wait]));
+  const decided = new Set<number>();
+  const isOpen = ({ id, races }: ListedWait) => open.has(id) && !races?.some((race) => decided.has(race));
+  let { sleeps } = listing;
   for (const event of inbox) {
     if (event.seq - EXTERNAL_SEQ_BASE < listing.seen) continue;
     if (event.type === "cancel-requested") return NOTHING;
     if (event.type === "sleep-completed") sleeps = sleeps.filter(({ id }) => id !== event.data.sleep);
     if (event.type !== "event-received") continue;
     const at = Date.parse(event.at);
-    const taker = waits.find(({ id, name, until = Infinity }) =>
-      event.data.wait === undefined ? name === event.name && at < until : id === event.data.wait,
-    );
-    if (taker) waits = waits.filter((wait) => wait !== taker && !wait.races?.some((race) => taker.races?.includes(race)));
+    const taker =
+      event.data.wait === undefined
+        ? listing.waits.find((wait) => wait.name === event.name && at < (wait.until ?? Infinity) && isOpen(wait))
+        : open.get(event.data.wait);
+    if (!taker || !isOpen(taker)) continue;
+    open.delete(taker.id);
+    for (const race of taker.races ?? []) decided.add(race);
   }
-  return { ...listing, waits, sleeps };
+  return { ...listing, waits: listing.waits.filter(isOpen), sleeps };
 }

@@ -1,4 +1,4 @@
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, vi } from "vitest";
 import { z } from "zod";
 import { completeSleep, defineEvent, deliverEvent, getRun, listRuns, workflow } from "../../dacapo/index.ts";
 import { status, World } from "../fixtures/world.ts";
@@ -140,6 +140,29 @@ it("ends one sleep for each completeSleep", async () => {
   await completeSleep(world.store, "r");
   await expect(completeSleep(world.store, "r")).rejects.toThrow("no pending sleep");
   expect(await world.run(flow)).toEqual({ status: "sleeping", wakeAt: world.iso("9d") });
+  await completeSleep(world.store, "r");
+  expect((await world.run(flow)).status).toBe("completed");
+});
+
+it("takes many conditional deliveries at once with two appends each at most", async () => {
+  const world = new World();
+  const names = Array.from({ length: 40 }, (_, n) => `vote ${n}`);
+  const flow = workflow("flow", async (ctx) => Promise.all(names.map((name) => ctx.waitForEvent(name))));
+  await world.run(flow);
+  const append = vi.spyOn(world.store, "append");
+  await Promise.all(names.map((name) => deliverEvent(world.store, "r", name, name, { wait: true })));
+  expect(append.mock.calls.length).toBeLessThanOrEqual(2 * names.length);
+  expect((await world.run(flow)).output).toEqual(names);
+});
+
+it("keeps the row short under sleeps that lost a Promise.race, and still completes the soonest", async () => {
+  const world = new World();
+  const flow = workflow("flow", async (ctx) => {
+    for (let n = 0; n < 300; n++) await Promise.race([ctx.step("work", () => {}), ctx.sleep("1d")]);
+    await ctx.sleep("1h");
+  });
+  await world.run(flow);
+  expect(world.store.commits.filter(({ patch }) => patch?.waits !== undefined).length).toBeLessThan(110);
   await completeSleep(world.store, "r");
   expect((await world.run(flow)).status).toBe("completed");
 });

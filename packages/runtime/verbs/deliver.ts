@@ -27,11 +27,29 @@ export interface Delivery {
   readonly status: "accepted" | "duplicate";
 }
 
-type Access = Pick<EventStore, "get" | "read" | "append">;
+interface Access extends Pick<EventStore, "get" | "read" | "append"> {
+  /** Runs `work` after the calls that came before it for this run. */
+  inLine<Value>(runId: string, work: () => Promise<Value>): Promise<Value>;
+}
+
+const linesByStore = new WeakMap<EventStore, Map<string, Promise<unknown>>>();
+
+async function inLine<Value>(store: EventStore, runId: string, work: () => Promise<Value>): Promise<Value> {
+  let lines = linesByStore.get(store);
+  if (!lines) linesByStore.set(store, (lines = new Map()));
+  const mine = (lines.get(runId) ?? Promise.resolve()).then(work, work);
+  lines.set(runId, mine);
+  try {
+    return await mine;
+  } finally {
+    if (lines.get(runId) === mine) lines.delete(runId);
+  }
+}
 
 function accessTo(store: EventStore, tx: SqlClient | undefined): Access {
   if (tx === undefined) {
     return {
+      inLine: (runId, work) => inLine(store, runId, work),
       get: (runId) => patiently(() => store.get(runId)),
       read: (request) => patiently(() => store.read(request)),
       async append(append) {
@@ -44,6 +62,8 @@ function accessTo(store: EventStore, tx: SqlClient | undefined): Access {
   // An error aborts the application's transaction, so only the application can try again.
   const sql = sqlFor(store, tx);
   return {
+    // It may hold a lock that those in the line are waiting for.
+    inLine: (_, work) => work(),
     get: (runId) => sql.get(runId, tx),
     read: (request) => sql.read(request, tx),
     append: (append) => sql.append(append, tx),
@@ -154,26 +174,32 @@ async function answer(
   id: string,
   candidatesIn: (open: Listing) => Candidate[],
 ): Promise<AppendOutcome> {
-  for (let previous: RowGuard | undefined, repeats = 0; repeats < 3; ) {
+  let previous: RowGuard | undefined;
+  let repeats = 0;
+  const tryOnce = async (): Promise<AppendOutcome> => {
     const row = await access.get(runId);
     if (!row) return "missing";
     const { nonce, waits, inboxLength } = row;
+    repeats = previous?.waits === waits && previous.inboxLength === inboxLength ? repeats + 1 : 0;
+    const guard = (previous = { nonce, waits, inboxLength });
     const listing = listingOf(row);
     const isStale = waits !== "" && inboxLength > listing.seen;
     const since = isStale ? await readInbox(access, runId, listing.seen, 0, inboxLength) : [];
-    const guard = { nonce, waits, inboxLength };
 
-    let outcome: AppendOutcome = "late";
     for (const { body, until } of candidatesIn(unanswered(listing, since))) {
       const append: Append = { runId, id, body: body(), guard, before: until === Infinity ? undefined : until };
-      outcome = await access.append(append);
-      if (outcome !== "late") break;
+      const outcome = await access.append(append);
+      if (outcome !== "late") return outcome;
     }
-    if (outcome === "late") return access.append({ runId, id, body: "{}", guard: IMPOSSIBLE });
-    if (outcome !== "changed") return outcome;
-    // A transaction that reads from a snapshot would see this same row for ever.
-    repeats = previous?.waits === waits && previous.inboxLength === inboxLength ? repeats + 1 : 0;
-    previous = guard;
-  }
-  return "changed";
+    return access.append({ runId, id, body: "{}", guard: IMPOSSIBLE }).then((probe) => (probe === "changed" ? "late" : probe));
+  };
+
+  let outcome = await tryOnce();
+  if (outcome !== "changed") return outcome;
+  // Of senders that try together only one gets through, so those of this process go on one at a time.
+  return access.inLine(runId, async () => {
+    // A transaction that reads from a snapshot would see the same row for ever.
+    while (outcome === "changed" && repeats < 3) outcome = await tryOnce();
+    return outcome;
+  });
 }
