@@ -25,7 +25,8 @@ export function createHost({ limits, logger, now, random, uuid, callSite, signal
     callSite,
     log(level, message, fields) {
       try {
-        logger?.[level](message, fields);
+        const sent: unknown = logger?.[level](message, fields);
+        if (sent instanceof Promise) sent.catch(ignore);
       } catch {
         // Replay does not log, so an error here would send live code down a path that replay cannot take.
       }

@@ -113,3 +113,10 @@ it("does not take its own release for a takeover", async () => {
   await executeRun({ workflow: flow, runId: "r", store, onClaim: (claim) => (isLost = claim.isLost) });
   expect(isLost()).toBe(false);
 });
+
+it("is not hurt by a logger that rejects", async () => {
+  // Vitest fails the file on an unhandled rejection.
+  const logger = { ...console, info: (): unknown => Promise.reject(new Error("The collector is down.")) };
+  const flow = workflow("flow", (ctx) => ctx.step("work", () => (ctx.log("working"), new Promise(setImmediate))));
+  expect((await executeRun({ workflow: flow, runId: "r", store: new World().store, logger })).status).toBe("completed");
+});

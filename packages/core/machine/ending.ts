@@ -163,7 +163,12 @@ export function openCompensation(machine: Machine, compensation: Operation<Work>
 }
 
 type CompensationEvent = EventOf<
-  "compensation-started" | "compensation-completed" | "compensation-failed" | "run-retried" | "run-failed" | "run-cancelled"
+  | "compensation-started"
+  | "compensation-completed"
+  | "compensation-failed"
+  | "run-retried"
+  | "run-failed"
+  | "run-cancelled"
 >;
 
 export function replayCompensation(machine: Machine, event: CompensationEvent): void {

@@ -151,7 +151,11 @@ describe("a compensation", () => {
 describe("a retry of compensations", () => {
   const setUp = async () => {
     const world = new World();
-    const undo = { a: vi.fn((): unknown => fail("down")), b: vi.fn((): unknown => fail("down")), c: vi.fn((): unknown => fail("down")) };
+    const undo = {
+      a: vi.fn((): unknown => fail("down")),
+      b: vi.fn((): unknown => fail("down")),
+      c: vi.fn((): unknown => fail("down")),
+    };
     const flow = (retries: number) =>
       workflow("flow", async (ctx) => {
         for (const [name, run] of Object.entries(undo)) {

@@ -191,7 +191,9 @@ async function answer(
       const outcome = await access.append(append);
       if (outcome !== "late") return outcome;
     }
-    return access.append({ runId, id, body: "{}", guard: IMPOSSIBLE }).then((probe) => (probe === "changed" ? "late" : probe));
+    return access
+      .append({ runId, id, body: "{}", guard: IMPOSSIBLE })
+      .then((probe) => (probe === "changed" ? "late" : probe));
   };
 
   let outcome = await tryOnce();
