@@ -1,7 +1,17 @@
 import * as S from "effect/Schema";
 import { expect, it, vi } from "vitest";
 import { z } from "zod";
-import { cancelRun, deliverEvent, getRun, listRuns, purgeRuns, retryRun, startRun, workflow } from "../dacapo/index.ts";
+import {
+  cancelRun,
+  deleteRun,
+  deliverEvent,
+  getRun,
+  listRuns,
+  purgeRuns,
+  retryRun,
+  startRun,
+  workflow,
+} from "../dacapo/index.ts";
 import type { StepError } from "../dacapo/index.ts";
 import { fail, World } from "./fixtures/world.ts";
 
@@ -150,4 +160,56 @@ it("compensates a retried parent that fails again before it has retried its chil
   await deliverEvent(world.store, "r", "go");
   expect((await world.run(parent)).error?.detail).toBe("bug");
   expect(undo).toHaveBeenCalledTimes(1);
+});
+
+it("does not start a failed child from the top when it was deleted before its parent's retry", async () => {
+  const world = new World();
+  const charge = vi.fn();
+  const child = workflow("child", async (ctx) => ctx.step("charge", charge).then(() => fail("bug")));
+  const parent = workflow("parent", async (ctx) => ctx.child(child, undefined, { runId: "c" }));
+  await world.run(parent);
+  while ((await statusOf(world, "r")) !== "failed") await world.tick(parent, child);
+  await deleteRun(world.store, "c");
+  await retryRun(world.store, "r");
+  await world.tick(parent, child);
+  expect([await statusOf(world, "r"), charge.mock.calls.length]).toEqual(["failed", 1]);
+  expect((await world.run(parent)).error?.detail).toContain("has been deleted");
+});
+
+it("waits for a retried child to be cancelled before it compensates", async () => {
+  const world = new World();
+  const flaky = vi.fn().mockImplementationOnce(() => fail("once"));
+  const child = workflow("child", async (ctx) => ctx.step("flaky", flaky).then(() => ctx.waitForEvent("never")));
+  const seen: unknown[] = [];
+  const parent = workflow("parent", async (ctx) => {
+    const compensate = async () => seen.push(await statusOf(world, "c"));
+    const book = ctx.waitForEvent("go").then(() => ctx.step("book", () => {}, { compensate }));
+    await Promise.all([ctx.child(child, undefined, { runId: "c" }), book]);
+  });
+  await world.run(parent);
+  while ((await statusOf(world, "r")) !== "failed") await world.tick(parent, child);
+  await retryRun(world.store, "r");
+  await deliverEvent(world.store, "r", "go");
+  await world.tick(parent, child);
+  await cancelRun(world.store, "r");
+  await world.run(parent);
+  await world.tick(parent, child);
+  expect(seen).toEqual(["cancelled"]);
+});
+
+it("compensates a retried parent that ends before it has heard a kept child's result again", async () => {
+  const world = new World();
+  const undo = vi.fn();
+  const parent = (isCorrected: boolean) =>
+    workflow("parent", async (ctx) => {
+      const child = ctx.child(double, 1);
+      await ctx.step("book", () => {}, isCorrected ? { compensate: undo } : {});
+      await child;
+      fail("bug");
+    });
+  await world.run(parent(false));
+  while ((await statusOf(world, "r")) !== "failed") await world.tick(parent(false), double);
+  await retryRun(world.store, "r");
+  await cancelRun(world.store, "r");
+  expect([(await world.run(parent(true))).status, undo.mock.calls.length]).toEqual(["cancelled", 1]);
 });

@@ -27,9 +27,12 @@ export function cancelChild(store: EventStore, { runId, nonce }: ChildRef): Prom
   return store.append({ runId, ...CANCEL_REQUEST, guard: { nonce } });
 }
 
-/** Creating a run is not fenced. So a child that someone else may still create is created here, already cancelled. */
-const needsCreating = ({ type, child }: ChildEffect) =>
-  type === "start" ? child.state === "open" : type === "cancel" && child.request.mayStartLate;
+function needsCreating({ type, child }: ChildEffect): boolean {
+  // It has run. If it is gone now, creating it would run its recorded steps again.
+  if (child.request.setAside !== undefined || child.state === "settled") return false;
+  // Creating a run is not fenced. So a child that someone else may still create is created here, already cancelled.
+  return type === "start" ? child.state === "open" : type === "cancel" && child.request.mayStartLate === true;
+}
 
 /** Does the next few of the machine's effects. The events that call for them must be durable. */
 export async function doEffects(writer: Writer): Promise<void> {

@@ -200,9 +200,11 @@ function windDown(machine: Machine): Decision {
   if (!isBusy && !next && machine.effects.length === 0) return "idle";
   recordEnding(machine);
 
-  // A step with a result from before a retry must not run again just because the code ended without it.
-  const repeat = machine.repeats.peek(({ operation }) => operation.state === "open" && is(operation, "step"));
+  // A step or child with a result from before a retry must not run again, or be waited for, because the code ended.
+  const repeat = machine.repeats.peek(({ operation }) => operation.state === "open");
   if (repeat) {
+    const { data } = repeat.settlement;
+    if ("inbox" in data && data.inbox !== undefined) machine.mailbox.take(data.inbox);
     recordKept(machine, repeat.operation, repeat.settlement, true);
     return void machine.close(repeat.operation, "settled");
   }

@@ -59,9 +59,10 @@ function hearChild(machine: Machine, event: EventOf<"child-finished">, child: Op
       : { operation: child, seq, outcome: { value: output } };
   }
   const failedBeforeRetry = status === "failed" && machine.kept.retry && event.seq < machine.kept.retry.data.inbox;
-  if (failedBeforeRetry && !machine.ending) {
+  if (failedBeforeRetry) {
     child.request.setAside = finalSeq;
-    return void machine.effects.push({ type: "retry", child, finalSeq });
+    // An earlier pass may have retried it. The answer to a cancellation tells whether it will report again.
+    return void machine.effects.push(machine.ending ? { type: "cancel", child } : { type: "retry", child, finalSeq });
   }
   return failChild(machine, child, error ?? { name: "Error", message: `The child run ${status}.` }, event.seq);
 }
