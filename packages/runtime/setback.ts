@@ -10,7 +10,7 @@ const BLOCKED_RETRY_MS_MAX = 300_000;
 
 const isOutage = (error: unknown) => error instanceof WorkflowError && error.problem.status === 503;
 
-function readableNote(claim: Claim): RunNote | undefined {
+export function readableNote(claim: Claim): RunNote | undefined {
   try {
     return claim.note;
   } catch {

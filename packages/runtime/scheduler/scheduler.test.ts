@@ -240,3 +240,16 @@ it("reports a store that is down, and goes on when it is back", async () => {
   await deliverEvent(store, "r", "paid");
   expect((await waitForRun(store, "r")).status).toBe("completed");
 });
+
+it("does not report a run's end again when its retention is over", async () => {
+  const world = new World();
+  const flow = workflow("flow", async () => "done", { retention: "1d" });
+  const [onRunStart, onComplete] = [vi.fn(), vi.fn()];
+  const scheduler = new Scheduler({ workflows: [flow], store: world.store, onRunStart, onComplete });
+  await startRun({ workflow: flow, runId: "r", store: world.store });
+  await scheduler.tick();
+  world.advance("2d");
+  await scheduler.tick();
+  expect(await getRun(world.store, "r")).toBeNull();
+  expect([onRunStart.mock.calls.length, onComplete.mock.calls.length]).toEqual([1, 1]);
+});

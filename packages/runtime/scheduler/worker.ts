@@ -6,7 +6,7 @@ import type { Clock } from "../../core/time.ts";
 import { Claim, ClaimLost } from "../claim.ts";
 import type { Mode } from "../driver.ts";
 import { Pass, STRIKES_ALONE } from "../pass.ts";
-import { setBack } from "../setback.ts";
+import { readableNote, setBack } from "../setback.ts";
 import { recordWake } from "../telemetry/metrics.ts";
 import { afterMs } from "../timers.ts";
 import type { RunOutcome } from "../types.ts";
@@ -27,6 +27,11 @@ interface Held {
   readonly pass: Pass;
   done: Promise<PassEnd>;
   wasPoked: boolean;
+}
+
+/** A finished run is claimed only to be tidied up, as when its retention ends. That is no news to the callbacks. */
+function isOver(claim: Claim): boolean {
+  return claim.row.finishedAt !== null && readableNote(claim)?.reopened === undefined;
 }
 
 /** Runs the passes of one scheduler, within its concurrency. */
@@ -109,6 +114,7 @@ export class Worker {
     this.#byRun.set(runId, held);
     this.#held.add(held);
 
+    const wasOver = isOver(claim);
     let outcome: RunOutcome | undefined;
     let dueInMs: number | undefined;
     try {
@@ -135,7 +141,7 @@ export class Worker {
       }
     }
     claim.close();
-    if (outcome) await this.#announce(claim, outcome);
+    if (outcome) await this.#announce(claim, outcome, wasOver && !claim.hasAppended);
 
     this.#held.delete(held);
     if (this.#byRun.get(runId) === held) this.#byRun.delete(runId);
@@ -168,7 +174,7 @@ export class Worker {
     const failed = (error: unknown) => void this.report(claim.runId, error);
     const lease = leases && (await leases.acquire(claim.runId, owner).catch(failed));
     if (leases && !lease) return this.#putOff(claim);
-    if (onRunStart) (async () => onRunStart(claim.runId))().catch(failed);
+    if (onRunStart && !isOver(claim)) (async () => onRunStart(claim.runId))().catch(failed);
     if (!lease) return pass.run();
     const renewals = setInterval(() => lease.renew().catch(failed), ((lease.ttlSeconds ?? 30) * 1000) / 3);
     try {
@@ -179,10 +185,10 @@ export class Worker {
     }
   }
 
-  async #announce({ runId, row }: Claim, outcome: RunOutcome): Promise<void> {
+  async #announce({ runId, row }: Claim, outcome: RunOutcome, isRepeat: boolean): Promise<void> {
     const { index, onComplete } = this.#settings;
     const failed = (error: unknown) => this.report(runId, error);
     if (index) await index.record(runId, row.workflow, outcome).catch(failed);
-    if (onComplete) (async () => onComplete(runId, outcome))().catch(failed);
+    if (onComplete && !isRepeat) (async () => onComplete(runId, outcome))().catch(failed);
   }
 }
