@@ -248,6 +248,9 @@ class Replay {
     const id = idOfEvent(event);
     const operation = machine.unheard.get(id) ?? machine.open.get(id);
     if (!operation) return;
+    if (operation.state === "open" && !machine.ending) {
+      throw corruptLog(machine.runId, `seq ${event.seq} is marked late, though the code still waits for it`);
+    }
     if (event.type === "step-completed") keepResult(operation, event);
     if ("inbox" in event.data && event.data.inbox !== undefined) machine.mailbox.take(event.data.inbox);
     if (operation.state === "open") machine.close(operation, "dropped");

@@ -150,6 +150,7 @@ describe("damaged logs", { timeout }, () => {
   });
 
   it.each<[string, string, number, (last: WorkflowEvent) => object]>([
+    ["a late result that the code waits for", "children", 5, ({ data }) => ({ data: { ...data, late: true } })],
     ["a deadline in month 19", "waits", 2, ({ data }) => ({ data: { ...data, until: "2030-19-01T00:00:00.000Z" } })],
     [
       "an end that its row does not know of",
