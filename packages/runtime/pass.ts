@@ -137,6 +137,7 @@ export class Pass {
         const loaded = history
           ? { ...history, chars: JSON.stringify(history.cursor).length }
           : await claim.ask(() => loadHistory(claim.store, claim.row));
+        await this.#checkStillOurs(loaded.cursor);
         const force = loaded.inbox.findLast((event) => event.type === "cancel-requested" && event.data.force);
         if (force?.type === "cancel-requested") return { forced: force.data.reason };
         if (isCondemned) throw crashesError(claim.runId);
@@ -150,6 +151,11 @@ export class Pass {
       if (!("continued" in halt)) return halt;
       [history, run] = [halt.continued, undefined];
     }
+  }
+
+  /** Events past the claimed row's end are a successor's, written while we stalled, unless the store is damaged. */
+  async #checkStillOurs(events: readonly CursorEvent[]): Promise<void> {
+    if ((events.at(-1)?.seq ?? 0) >= this.claim.row.logLength) await this.claim.confirm();
   }
 
   /** False once a suspect has had its trials. Strikes alone prove nothing: neighbours and outages cause them too. */
@@ -195,6 +201,7 @@ export class Pass {
     const decoder = await loadDecoder();
     machine.receive(decoder.inbox(runId, stored.inbox, inboxFrom, row.inboxLength));
     const events = decoder.log(runId, stored.log, logFrom, row.logLength);
+    await this.#checkStillOurs(events);
     if (mailbox.cancel || !(await replayMore(machine, events, claim.note.effectsDone ?? 0))) return undefined;
     return { machine, chars: run.chars + charsOf(stored) };
   }

@@ -39,6 +39,19 @@ const regressions: Record<string, Case & { readonly faults?: readonly Fault[] }>
     ],
     driver: "executeRun",
   },
+  "a worker that stalls between its claim and its read does not call the finished log corrupt": {
+    program: once(child(step("a"))),
+    actions: [act("deliver", undefined, "x")],
+    faults: [
+      fault(
+        "the worker freezes before %, and wakes after a takeover",
+        'the commit that releases the run in child "child"',
+      ),
+      fault("the next delivery arrives just before %", "the claim of the run (time 2)"),
+      fault("the worker freezes after %, and wakes after a takeover", "a message to the run (time 2)"),
+    ],
+    driver: "executeRun",
+  },
   "a tick ends when its last pass does": {
     program: once(child(wait("y"))),
     actions: [],
