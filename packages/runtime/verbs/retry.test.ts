@@ -97,3 +97,15 @@ it("refuses a run that is unknown, waiting or completed", async () => {
   await world.run(flow);
   await expect(retryRun(world.store, "r")).rejects.toMatchObject(status(409));
 });
+
+it("refuses a run whose row says failed while its log does not", async () => {
+  const world = new World();
+  await world.run(workflow("flow", async (ctx) => ctx.waitForEvent("go")));
+  await world.store.append({
+    runId: "r",
+    id: "x",
+    body: '{"v":2,"type":"retry-requested","data":{}}',
+    patch: { status: "failed", finishedAt: 1 },
+  });
+  await expect(retryRun(world.store, "r")).rejects.toThrow("is no final event");
+});

@@ -3,6 +3,7 @@ import { checkOptions } from "../../core/definition.ts";
 import { quote, refusal } from "../../core/errors.ts";
 import { uniqueInboxId } from "../../core/ids.ts";
 import { checkId } from "../../core/limits.ts";
+import { corruptLog } from "../../core/log/decode.ts";
 import { inboxText } from "../../core/log/encode.ts";
 import { isFinal } from "../../core/log/events.ts";
 import { planRetry } from "../../core/log/queries.ts";
@@ -58,7 +59,8 @@ export async function requestRetry(store: EventStore, row: RunRow, step: string 
   const { runId, nonce, logLength } = row;
   const history = await loadHistory(store, row);
   const final = history.cursor.at(-1);
-  if (!isFinal(final) || final.seq !== logLength - 1) return false;
+  if (final?.seq !== logLength - 1) return false;
+  if (!isFinal(final)) throw corruptLog(runId, `its row says ${row.status}, but seq ${final.seq} is no final event`);
   const plan = planRetry(history, final, step);
   const note = noteOf(row);
   const { generation, parent, effectsDone } = note;
