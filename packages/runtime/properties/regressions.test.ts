@@ -52,6 +52,10 @@ const regressions: Record<string, Case & { readonly faults?: readonly Fault[] }>
     ],
     driver: "executeRun",
   },
+  "force gives up a retry of a compensation, which is still listed as failed": {
+    program: once(group("seq", step("a", { undoFailures: 9, retries: 1, retryDelay: 10 }), { kind: "throw" })),
+    actions: [act("cancel", 1), act("retry", 20), act("force", 21)],
+  },
   "a tick ends when its last pass does": {
     program: once(child(wait("y"))),
     actions: [],
