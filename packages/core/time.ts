@@ -47,7 +47,8 @@ function parseDurationText(text: string, refuse: (why: string) => Error): number
   if (lower === "" || lower.length > DURATION_CHARS_MAX) throw malformed();
 
   const part = /(\d+(?:\.\d+)?)\s*([a-z]*)(?:,\s+|\s*)/y;
-  let total = 0;
+  let wholes = 0;
+  let fractions = 0;
   let previousUnitMs = Number.POSITIVE_INFINITY;
   while (part.lastIndex < lower.length) {
     const [, amount, unit] = part.exec(lower) ?? [];
@@ -59,10 +60,12 @@ function parseDurationText(text: string, refuse: (why: string) => Error): number
     const unitMs = UNIT_MS.get(unit);
     if (unitMs === undefined || unitMs >= previousUnitMs) throw malformed();
     previousUnitMs = unitMs;
-    total += Number(amount) * unitMs;
+    const [whole, fraction = "0"] = amount.split(".");
+    wholes += Number(whole) * unitMs;
+    fractions += Number(`0.${fraction}`) * unitMs;
   }
-  // 1.005 * 1000 is 1004.9999999999999, which must not floor to 1004.
-  return Number(total.toFixed(3));
+  // Summed apart, the fractions are small enough for rounding to undo their binary error before the floor.
+  return wholes + Math.floor(Number(fractions.toFixed(6)));
 }
 
 const ISO_WITH_OFFSET = /^(\d{4}-\d{2}-\d{2})[T ]\d{2}:\d{2}(?::\d{2}(?:\.\d{1,9})?)?(?:Z|[+-]\d{2}:?\d{2})$/i;

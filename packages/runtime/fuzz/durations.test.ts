@@ -79,6 +79,10 @@ describe("durations", { timeout }, () => {
     await fc.assert(property, seeded({ numRuns: cases(1000) }));
   });
 
+  it("is exact for a long duration with fractions", () => {
+    expect(parseDuration("65836.29 days 1000.29 hours 1000s")).toBe(5_691_857_500_000);
+  });
+
   it.each(["1", "1.", "1s ", " ", "1s,"])("refuses a megabyte of %j", (piece) => {
     expect(unlessRefused(() => parseDuration(`${piece.repeat(2 ** 20)}x`))).toBeUndefined();
   });
