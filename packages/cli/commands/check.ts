@@ -20,13 +20,13 @@ interface CheckOptions {
 export async function check(invocation: Invocation, { histories, only, finished }: CheckOptions): Promise<ExitStatus> {
   const { out, err, json, shell } = invocation;
   shell.divertConsole();
-  shell.keepHeapSmall();
   const { workflows, files } = await loadCatalog(invocation);
   // A misspelt name would match no run, and pass.
   const unknown = only.find((name) => !workflows.has(name));
   if (unknown !== undefined) throw notExported("workflow", unknown, workflows.keys());
 
   const sources = new Map(files.map((file) => [file, readSource(file)]));
+  shell.keepHeapSmall();
   const progress = new Progress(err);
   const options = {
     workflows: [...workflows.values()],

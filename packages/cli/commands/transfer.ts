@@ -25,6 +25,7 @@ export function exportRuns(invocation: Invocation, options: ExportOptions): Prom
   const { out, err, json, shell } = invocation;
   const path = options.out === undefined || options.out === "-" ? undefined : resolve(shell.cwd, options.out);
   return withStore(invocation, "existing", async (store) => {
+    shell.keepHeapSmall();
     const reader = store.readOnly();
     const named = await Promise.all(options.runs.map(async (id) => (await findRun(reader, id)).runId));
     const selection = { ...options, runIds: named.length > 0 ? [...new Set(named)] : undefined };
@@ -77,6 +78,7 @@ export async function importRuns(
   const catalog =
     invocation.workflows.length > 0 ? await (await import("../catalog.ts")).loadCatalog(invocation) : null;
   const path = options.path === "-" ? undefined : resolve(shell.cwd, options.path);
+  shell.keepHeapSmall();
   async function* runs() {
     for await (const run of path ? runsAtPath(path, options.id) : runsIn(shell.stdin, "standard input", options.id)) {
       yield await toNewRun(run, catalog?.workflows);
