@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { messageOf, quote, refusal } from "../core/errors.ts";
-import { parseExactJson } from "../http/exact-json.ts";
+import { parseExactJson } from "../core/values/exact-json.ts";
 import { fileBytes, notJson, readText } from "../runtime/transfer/text.ts";
 import type { Shell } from "./invocation.ts";
 

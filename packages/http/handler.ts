@@ -13,12 +13,13 @@ import * as SchemaIssue from "effect/SchemaIssue";
 import type { unhandled } from "effect/Types";
 import { checkFunction, checkOptions } from "../core/definition.ts";
 import { problem, quote, refusal, show } from "../core/errors.ts";
+import { problemResponse, readBody } from "../runtime/web.ts";
 import { type Access, callerOf, tokenCheck } from "./access.ts";
 import { Api, Caller, Gate, openApiDocument } from "./api.ts";
-import { jsonTextOf, readBody } from "./body.ts";
+import { jsonTextOf } from "./body.ts";
 import { endpoints } from "./endpoints.ts";
 import type { ApiHandlerOptions } from "./options.ts";
-import { errorResponse, type Handler, logError, problemResponse } from "./responses.ts";
+import { errorResponse, type Handler, logError } from "./responses.ts";
 
 const OPTIONS = ["store", "workflows", "events", "token", "authorize", "basePath", "onError"];
 

@@ -1,15 +1,7 @@
-import { isProblem, type ProblemDetails, problem, WorkflowError } from "../core/errors.ts";
+import { isProblem, problem, WorkflowError } from "../core/errors.ts";
+import { problemResponse } from "../runtime/web.ts";
 
 export type Handler = (request: Request) => Promise<Response>;
-
-export function problemResponse(details: ProblemDetails, headers: Record<string, string> = {}): Response {
-  const { type, title, status, detail } = details;
-  const challenge = status === 401 && { "www-authenticate": "Bearer" };
-  return Response.json(
-    { type, title, status, detail },
-    { status, headers: { "content-type": "application/problem+json", ...challenge, ...headers } },
-  );
-}
 
 /** A driver's or an unexpected error may name hosts or hold secrets, so its text goes to `onError` alone. */
 export function errorResponse(error: unknown, onError: (error: unknown) => void): Response {

@@ -56,6 +56,8 @@ export class Claim {
   storeNow: number;
   isLost = false;
   hasAppended = false;
+  /** The pass failed while bodies were running, so another would start them again. */
+  hasCutStepsOff = false;
   /** Called when the claim is lost, and after each look at the row. */
   onNews: (() => void) | undefined;
 

@@ -64,6 +64,7 @@ export class Driver {
     try {
       return await this.#loop();
     } catch (error) {
+      writer.claim.hasCutStepsOff = error instanceof NondeterminismError && writer.machine.running.size > 0;
       // The results that led up to a foreign await are sound, and their steps must not run again.
       if (error instanceof NondeterminismError && writer.machine.liveTurns > 0) await writer.flush();
       throw error;

@@ -30,6 +30,7 @@ it("delivers once, however often the sender repeats itself", async () => {
 it.each([
   ["{", 400],
   ["null", 400],
+  ['{"runId":"r","name":"other","payload":12345678901234567891}', 400],
   [{ name: "paid" }, 400],
   [{ ...good, id: 7 }, 400],
   [{ ...good, runId: "nobody" }, 404],
@@ -45,10 +46,10 @@ it.each([
 
 it("stops reading an endless body", async () => {
   const { post } = await serve();
-  const cancel = vi.fn();
-  const body = new ReadableStream({ pull: (stream) => stream.enqueue(new Uint8Array(4096)), cancel });
+  let pulls = 0;
+  const body = new ReadableStream({ pull: (stream) => (pulls++, stream.enqueue(new Uint8Array(4096))) });
   expect((await post("", { body, duplex: "half" })).status).toBe(413);
-  expect(cancel).toHaveBeenCalled();
+  expect(pulls).toBeLessThan(10);
 });
 
 it("lets authorize read the raw body, and refuses unless it says true", async () => {

@@ -1,10 +1,11 @@
 import { checkFunction, checkOptions, type EventDefinition, isEventDefinition } from "../core/definition.ts";
-import { type ProblemDetails, problem, refusal, show, WorkflowError } from "../core/errors.ts";
+import { problem, refusal, show, WorkflowError } from "../core/errors.ts";
 import { checkId } from "../core/limits.ts";
 import type { EventStore } from "../core/store/contract.ts";
 import type { RunIndexer } from "./companions.ts";
 import { deliver } from "./verbs/deliver.ts";
 import { checkStore } from "./verbs/store.ts";
+import { decodeText, parseBodyText, problemResponse, readBody } from "./web.ts";
 
 export interface EventsHandlerOptions {
   readonly store: EventStore;
@@ -35,7 +36,7 @@ export function createEventsHandler(options: EventsHandlerOptions): (request: Re
     if (request.method !== "POST") {
       return problemResponse(problem("bad-request", `Only POST is accepted. ${SHAPE}`), { allow: "POST" });
     }
-    const body = await readBody(request, store.limits.payloadBytes);
+    const body = await readBody(request, store.limits.payloadBytes + ENVELOPE_BYTES);
     if (authorize) {
       const { url, method, headers } = request;
       if ((await authorize(new Request(url, { method, headers, body }))) !== true) {
@@ -59,40 +60,8 @@ export function createEventsHandler(options: EventsHandlerOptions): (request: Re
     });
 }
 
-function problemResponse(details: ProblemDetails, headers: Record<string, string> = {}): Response {
-  return Response.json(details, {
-    status: details.status,
-    headers: { "content-type": "application/problem+json", ...headers },
-  });
-}
-
-async function readBody(request: Request, payloadBytes: number): Promise<Uint8Array<ArrayBuffer>> {
-  const bytesMax = payloadBytes + ENVELOPE_BYTES;
-  const tooLarge = () =>
-    refusal("too-large", `The body is larger than the limit of ${payloadBytes} bytes. Send a reference to the data.`);
-  if (Number(request.headers.get("content-length")) > bytesMax) throw tooLarge();
-  if (request.bodyUsed) throw new Error("The request's body was read before the handler got it. Pass request.clone().");
-  const chunks: Uint8Array[] = [];
-  let bytes = 0;
-  try {
-    for await (const chunk of (request.body ?? []) as AsyncIterable<Uint8Array>) {
-      if ((bytes += chunk.length) > bytesMax) break;
-      chunks.push(chunk);
-    }
-  } catch (error) {
-    throw refusal("bad-request", "The request's body was cut off. Send it again.", error);
-  }
-  if (bytes > bytesMax) throw tooLarge();
-  return Buffer.concat(chunks);
-}
-
 function parseBody(body: Uint8Array): { runId: string; name: string; payload: unknown; id: string | undefined } {
-  let parsed: unknown;
-  try {
-    parsed = JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(body));
-  } catch {
-    throw refusal("bad-request", `The body is not JSON in UTF-8. ${SHAPE}`);
-  }
+  const parsed = parseBodyText(decodeText(body));
   if (typeof parsed !== "object" || parsed === null || Array.isArray(parsed)) {
     throw refusal("bad-request", `The body is ${show(parsed)}. ${SHAPE}`);
   }

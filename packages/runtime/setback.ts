@@ -54,7 +54,9 @@ async function block(claim: Claim, blocked: Blockage): Promise<void> {
     note: note && noteText({ ...note, blocked, tries }),
     strikes: isCrashes ? undefined : 0,
   };
-  const dueAt = isCrashes ? null : claim.now() + Math.min(BLOCKED_RETRY_MS * 2 ** (tries - 1), BLOCKED_RETRY_MS_MAX);
+  const pauseMs = Math.min(BLOCKED_RETRY_MS * 2 ** (tries - 1), BLOCKED_RETRY_MS_MAX);
+  // Trying the same code again would repeat the steps' effects each time. New code comes with a starting worker.
+  const dueAt = isCrashes || claim.hasCutStepsOff ? null : claim.now() + pauseMs;
   // What arrived may be retryRun, whose changes to the row must stand.
   const ifUnseen = isCrashes || row.finishedAt !== null ? undefined : patch;
   await release(claim, { patch, release: { dueAt } }, ifUnseen, row.inboxLength);

@@ -8,7 +8,7 @@ import type { Span } from "../story/span.ts";
 // public. `now` is the server's clock, against which the page measures every other time.
 
 export type { Mismatch, OperationRef } from "../../core/errors.ts";
-export { parseExactJson } from "../exact-json.ts";
+export { parseExactJson } from "../../core/values/exact-json.ts";
 export { isOpen } from "../story/span.ts";
 export { formatDuration, formatRelative, labelOf } from "../story/words.ts";
 export type { Explanation, RecordedError, RunRecord, RunStatus, Span };

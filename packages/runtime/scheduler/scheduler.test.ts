@@ -184,6 +184,22 @@ it("blocks a run on changed code, keeps its events, backs off, and lets a starti
   expect(await getRun(store, "r")).toMatchObject({ status: "completed", blocked: null });
 });
 
+it("does not keep restarting a step that a foreign await cuts off", async () => {
+  const world = new World();
+  const charge = vi.fn(({ signal }: dacapo.StepContext) => untilAborted(signal));
+  const flow = workflow("flow", async (ctx) => {
+    const step = ctx.step("charge", charge);
+    await Promise.race([step, eventually(() => expect(charge).toHaveBeenCalled())]);
+  });
+  await startRun({ workflow: flow, runId: "r", store: world.store });
+  const scheduler = new Scheduler({ workflows: [flow], store: world.store, onError: () => {} });
+  await scheduler.tick();
+  world.advance("1d");
+  await scheduler.tick();
+  expect((await getRun(world.store, "r"))?.blocked?.mismatch?.reason).toBe("foreign-await");
+  expect(charge).toHaveBeenCalledTimes(1);
+});
+
 describe("a run whose workers keep dying", () => {
   async function crash(world: World, runId: string, times: number): Promise<void> {
     for (let n = 0; n < times; n++) {
