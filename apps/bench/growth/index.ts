@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { execFile, execFileSync } from "node:child_process";
 import { randomInt, randomUUID } from "node:crypto";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { promisify } from "node:util";
 import { deliverEvent, type EventStore, executeRun, listRuns, Scheduler, startRun, waitForRun, workflow } from "dacapo";
 import { IN_FLIGHT } from "../engine.ts";
 import { type Child, inFlight, median, type Size, spawnChild, sql, timed, until } from "../measuring.ts";
@@ -55,9 +57,9 @@ const history: Trial = async (store, _, size) => {
   return [stepRow, [`Round 100, and round ${count(rounds)}, of wait-then-step on a scheduler`, earlyAndLate(stamps)]];
 };
 
-async function probe(store: EventStore, runs: number) {
+async function probe(store: EventStore, runs: number, samples: number) {
   const times = { deliver: [] as number[], claim: [] as number[], list: [] as number[] };
-  for (let n = 0; n < 300; n++) {
+  for (let n = 0; n < samples; n++) {
     const [runId, token] = [`parked-${randomInt(1, runs)}`, randomUUID()];
     times.deliver.push(await timed(() => deliverEvent(store, runId, "other")));
     const request = { workflows: [parked.name], limit: 10, token, owner: "probe", leaseMs: 60_000 };
@@ -83,10 +85,10 @@ async function probe(store: EventStore, runs: number) {
 const population: Trial = async (store, url, size) => {
   const [few, many] = [Math.max(10, size(1000)), size(1_000_000)];
   await populate(url, store, 0, 0, few);
-  await probe(store, few);
-  const small = await probe(store, few);
+  await probe(store, few, size(300));
+  const small = await probe(store, few, size(300));
   await populate(url, store, 0, few, many);
-  const large = await probe(store, many);
+  const large = await probe(store, many, size(300));
   const residentMb = await withWorkers(url, 1, async (worker) => {
     await worker.ask("start");
     await sleep(size(10_000));
@@ -149,14 +151,17 @@ const timers: Trial = async (store, url, size) => {
 const check: Trial = async (store, url, size) => {
   const runs = size(100_000);
   await populate(url, store, 10, 0, runs);
-  return withWorkers(url, 1, async (worker) => {
-    await worker.ask("fired");
-    const began = performance.now();
-    const { ok, checked, peakMb } = await worker.ask<{ ok: boolean; checked: number; peakMb: number }>("check");
-    assert.deepEqual([ok, checked], [true, runs]);
-    const figure = `${rounded((performance.now() - began) / 1000)} s, ${rounded(peakMb)} MB at peak`;
-    return [[`The deploy check of ${count(runs)} waiting runs of 10 steps`, figure]];
-  });
+  const command = join(import.meta.dirname, "../../../dist/cli/bin.js");
+  const tellPeak = 'data:text/javascript,process.on("exit", () => console.error(process.resourceUsage().maxRSS))';
+  const args = ["check", "--json", "--store", url, "--workflows", join(import.meta.dirname, "flows.ts")];
+  const began = performance.now();
+  const { stdout, stderr } = await promisify(execFile)(process.execPath, ["--import", tellPeak, command, ...args]);
+  const seconds = (performance.now() - began) / 1000;
+  const { ok, checked } = JSON.parse(stdout) as { ok: boolean; checked: number };
+  assert.deepEqual([ok, checked], [true, runs]);
+  const peakMb = Number(stderr.trim().split("\n").at(-1)) / 1024;
+  const figure = `${rounded(seconds)} s, ${rounded(peakMb)} MB at peak`;
+  return [[`\`dacapo check\` of ${count(runs)} waiting runs of 10 steps`, figure]];
 };
 
 const load: Trial = async (_, __, size) => {

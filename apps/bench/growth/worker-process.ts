@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { checkDeploy, Scheduler } from "dacapo";
+import { Scheduler } from "dacapo";
 import { PostgresEventStore } from "dacapo/postgres";
 import { IN_FLIGHT } from "../engine.ts";
 import { answer } from "../measuring.ts";
@@ -17,10 +17,6 @@ const questions = {
     await sleep(100);
     globalThis.gc?.();
     return process.memoryUsage().heapUsed / MB;
-  },
-  async check() {
-    const { ok, checked } = await checkDeploy({ workflows: [parked], store });
-    return { ok, checked, peakMb: process.resourceUsage().maxRSS / 1024 };
   },
 };
 
