@@ -7,7 +7,7 @@ describeWith("postgres", "the benchmark", () => {
     const names = ["dacapo", "scheduler", "limit", "dacapo-sqlite", "growth"];
     const output = await outputOf([process.execPath, "main.ts", ...names, "--rounds=1", "--scale=0.005"], {
       cwd: import.meta.dirname,
-      timeoutMs: 170_000,
+      timeout: 170_000,
     });
     expect(output).toContain("fsync on");
     expect(output.match(/^\| .* \| [\d.,]+ /gm)).toHaveLength(20);
