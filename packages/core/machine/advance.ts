@@ -197,7 +197,8 @@ function windDown(machine: Machine): Decision {
   const now = machine.host.now();
   const next = machine.nextCompensation();
   const isBusy = machine.running.size > 0 || machine.ready.some(({ state }) => state === "open");
-  if (!isBusy && !next && machine.effects.length === 0) return "idle";
+  // A cold pass asks again for a retry that a warm one knows is done. That must not show in the log.
+  if (!isBusy && !next && machine.effects.every(({ type }) => type === "retry")) return "idle";
   recordEnding(machine);
 
   // A step or child with a result from before a retry must not run again, or be waited for, because the code ended.

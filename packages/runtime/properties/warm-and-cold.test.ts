@@ -7,6 +7,7 @@ import { ALTERNATING, COLD, type MakeTestStore } from "../../testing/simulation/
 import type { VirtualTime } from "../../testing/simulation/virtual-time.ts";
 import type { World } from "../../testing/simulation/world.ts";
 import { attempt, type Case, cases, expectSound, planFor, times, type Weather, weathers } from "./fixtures/cases.ts";
+import { act, child, group, once, sleep, step } from "./fixtures/notation.ts";
 
 /** Every run's log, less what is random: ids, nonces and stacks. */
 function logsOf({ ledger }: World): string[] {
@@ -72,4 +73,11 @@ it("writes the same log from warm passes as from cold ones", { timeout: times(12
   });
   await fc.assert(property, seeded({ numRuns: times(200) }));
   expect(replaysSpared).toBeGreaterThan(50);
+});
+
+it("writes the same log for a parent that is woken by the child it retried", async () => {
+  const program = once(child(group("seq", step("a", { failures: 1 }), sleep(10))));
+  const logsFor = async (rota?: string) =>
+    (await passesOf({ program, actions: [act("retry")] }, { seed: 0, rates: {} }, rota)).logs;
+  expect(await logsFor()).toEqual(await logsFor(COLD));
 });
