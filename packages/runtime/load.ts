@@ -52,8 +52,10 @@ export function checkResumable(history: History, row: Extent): void {
     if (event.type === "run-started" && (event.data.inbox?.from ?? 0) > row.inboxLength) {
       throw corruptLog(row.runId, `the generation at seq ${event.seq} begins past the end of its inbox`);
     }
-    if (event.type === "run-retried") final = undefined;
-    else if (isFinal(event)) final ??= event;
+    if (!final) {
+      if (isFinal(event)) final = event;
+    } else if (event.type === "run-retried" && (event.data.from ?? 0) <= final.seq) final = undefined;
+    else if (!("ignorable" in event)) break;
   }
   if (final && pendingRetry(history)?.data.after !== final.seq) {
     throw corruptLog(row.runId, `it ended at seq ${final.seq}, and nothing has reopened it`);

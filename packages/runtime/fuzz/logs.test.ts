@@ -1,7 +1,7 @@
 import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { loadDecoder } from "../../core/log/decode.ts";
-import { EXTERNAL_SEQ_BASE, type WorkflowEvent } from "../../core/log/events.ts";
+import { type CursorEvent, EXTERNAL_SEQ_BASE, type WorkflowEvent } from "../../core/log/events.ts";
 import { cancelRun, executeRun, getHistory, getRun, WorkflowError } from "../../dacapo/index.ts";
 import { seeded } from "../../dev/seed.ts";
 import { goldenNames, loadProgram, readGolden } from "../../dev/spec/golden.ts";
@@ -169,5 +169,12 @@ describe("damaged logs", { timeout }, () => {
     const last = cursor[length - 1] as WorkflowEvent;
     Object.assign(last, change(last));
     expect(await passOver(name, toStored({ cursor: cursor.slice(0, length), inbox }))).toBe("refused");
+  });
+
+  it("refuses a log that goes on after an end, though a later end was retried", async () => {
+    const { cursor, inbox } = prefixOf("retry", 99);
+    const damaged = cursor.slice(0, 11).toSpliced(1, 0, cursor[9] as CursorEvent);
+    const stored = toStored({ cursor: damaged.map((event, seq) => ({ ...event, seq })), inbox });
+    expect(await passOver("retry", stored)).toBe("refused");
   });
 });
