@@ -1,5 +1,5 @@
 // One trial on one store. Its argument is a `Trial` and its output a `Report`, both as JSON.
-import { mkdirSync, writeFileSync } from "node:fs";
+import { copyFileSync, globSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { check, type Evidence } from "./checker/check.ts";
@@ -18,6 +18,7 @@ import type { Trial } from "./trial.ts";
 
 const WORKERS = 3;
 const SENDERS = 2;
+const STILL_MS_MAX = 120_000;
 
 process.stdin.resume().on("close", () => process.exit(1));
 for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(1));
@@ -55,18 +56,27 @@ const isOver = (decks: number) => decks > 0 && (allSent() || Date.now() > stormE
 // Without the fence, the stuck and the poison runs are fault enough.
 const counts = fenced ? await deal(faults, random, trial.gapMs, isOver) : {};
 
-/** Without the fence some runs are ruined for good, so it is enough that no step has run for a while. */
-async function hasStalled(): Promise<boolean> {
-  const notes = () => readNotes(folder, "worker");
-  const effects = () => notes().filter(({ type }) => type === "effect").length;
-  const before = effects();
-  await sleep(3 * leaseMs);
-  return effects() === before && notes().some((note) => note.type === "effect" && note.step === "report");
+/** Whether no step has begun for this long. */
+function stillness(ms: number): () => boolean {
+  let last = { effects: -1, at: 0, lookedAt: 0 };
+  return () => {
+    if (Date.now() - last.lookedAt < ms / 4) return false;
+    const effects = readNotes(folder, "worker").filter(({ type }) => type === "effect").length;
+    last = { effects, at: effects === last.effects ? last.at : Date.now(), lookedAt: Date.now() };
+    return Date.now() - last.at >= ms;
+  };
 }
 
-await waitUntil(async () => allSent() && (fenced ? isQuiet(witness.readOnly()) : hasStalled()), deadline);
+// Without the fence some runs are ruined for good, and there is no point in waiting long for them.
+const hasStalled = stillness(fenced ? STILL_MS_MAX : 3 * leaseMs);
+const stuckRunWentOn = () =>
+  readNotes(folder, "worker").some((note) => note.type === "effect" && note.step === "report");
+const hasEnded = async () => (hasStalled() && (fenced || stuckRunWentOn())) || (fenced && isQuiet(witness.readOnly()));
+await waitUntil(async () => allSent() && hasEnded(), deadline);
 const seconds = Math.round((Date.now() - fromMs) / 1000);
 await Promise.all(cast.map((actor) => actor.dismiss()));
+
+for (const log of globSync("*/log", { cwd: data })) copyFileSync(join(data, log), join(folder, "database.log"));
 
 const crashes = cast.flatMap((actor) => actor.crashes.map((detail) => ({ type: "unexpected" as const, detail })));
 const evidence: Evidence = {
