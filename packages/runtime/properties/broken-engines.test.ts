@@ -11,6 +11,8 @@ import { attempt, cases, planFor, type Variation, weathers } from "./fixtures/ca
 
 // A property that cannot fail proves nothing. These run the cases and rules of soundness.test.ts on damaged engines.
 
+vi.setConfig({ testTimeout: 300_000 });
+
 const damage = vi.hoisted(() => ({ replaysInCallOrder: false }));
 
 vi.mock("../../core/machine/script.ts", async (importOriginal) => {

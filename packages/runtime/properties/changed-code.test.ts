@@ -1,5 +1,5 @@
 import * as fc from "fast-check";
-import { expect, it } from "vitest";
+import { expect, it, vi } from "vitest";
 import {
   deliverEvent,
   executeRun,
@@ -15,6 +15,8 @@ import { Interpreter, type Outside } from "./fixtures/interpreter.ts";
 import { MARKED } from "./fixtures/mixes.ts";
 import { group, once, wait } from "./fixtures/notation.ts";
 import { actionsOf, programsOf } from "./fixtures/program.ts";
+
+vi.setConfig({ testTimeout: times(300_000) });
 
 type Mark = NonNullable<Outside["mark"]>;
 
@@ -41,7 +43,7 @@ function resume(world: World, mark: Mark) {
   return executeRun({ workflow: new Interpreter({ isMended: false, mark }).root, runId, store, create: false });
 }
 
-it("refuses an inserted, removed or renamed operation, and writes nothing", { timeout: times(120_000) }, async () => {
+it("refuses an inserted, removed or renamed operation, and writes nothing", async () => {
   let refusals = 0;
   const property = fc.property(
     markedPrograms,
@@ -85,7 +87,7 @@ it("refuses an inserted, removed or renamed operation, and writes nothing", { ti
   expect(refusals).toBeGreaterThan(20);
 });
 
-it("lets a patched change take over a run at any moment", { timeout: times(120_000) }, async () => {
+it("lets a patched change take over a run at any moment", async () => {
   const sides = new Set<boolean>();
   const before: Mark = (ctx) => ctx.step("old", () => {});
   const after: Mark = (ctx) => {

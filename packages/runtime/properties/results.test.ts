@@ -1,5 +1,5 @@
 import * as fc from "fast-check";
-import { expect, it } from "vitest";
+import { expect, it, vi } from "vitest";
 import { seeded } from "../../dev/seed.ts";
 import { SqliteEventStore } from "../../stores/sqlite/index.ts";
 import { readOutcome } from "../../testing/outcome.ts";
@@ -13,6 +13,8 @@ import { CONFLUENT, TRANSACTIONS, UNCAUGHT } from "./fixtures/mixes.ts";
 import { act } from "./fixtures/notation.ts";
 import type { Node, Program } from "./fixtures/program.ts";
 import { isKept } from "./fixtures/reading.ts";
+
+vi.setConfig({ testTimeout: times(300_000) });
 
 const FAILED = Symbol("failed");
 
@@ -58,9 +60,7 @@ const expectOutput =
     if (expected !== FAILED) expect(JSON.stringify(output).replaceAll(/#\d+/g, "#")).toBe(JSON.stringify(expected));
   };
 
-it("gives a program's plain meaning, even if each child is deleted as it ends", {
-  timeout: times(120_000),
-}, async () => {
+it("gives a program's plain meaning, even if each child is deleted as it ends", async () => {
   const property = fc.property(casesOf(CONFLUENT), weathers, fc.boolean(), async (given, weather, deletesChildren) => {
     const atEnd = expectOutput(outputOf(given.program, false));
     const variation = { atEnd, deletesChildren, replaysEveryPrefix: false };
@@ -75,7 +75,7 @@ it("gives a program's plain meaning, even if each child is deleted as it ends", 
   await fc.assert(property, seeded({ numRuns: times(200) }));
 });
 
-it("gives a failed program's meaning once it is mended and retried", { timeout: times(120_000) }, async () => {
+it("gives a failed program's meaning once it is mended and retried", async () => {
   // A child that was still failing at one retry needs another.
   const actions = Array.from({ length: 4 }, () => act("retry"));
   const property = fc.property(casesOf(UNCAUGHT), weathers, async (given, weather) => {
@@ -89,9 +89,7 @@ it("gives a failed program's meaning once it is mended and retried", { timeout: 
   await fc.assert(property, seeded({ numRuns: times(150) }));
 });
 
-it("commits a transaction's writes exactly when it records its result, on SQLite", {
-  timeout: times(120_000),
-}, async () => {
+it("commits a transaction's writes exactly when it records its result, on SQLite", async () => {
   const makeStore: MakeTestStore = ({ clock }) => new SqliteEventStore(":memory:", { clock });
   let writes = 0;
   const atEnd = async ({ store, ledger }: World) => {

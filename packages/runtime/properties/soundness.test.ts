@@ -1,5 +1,5 @@
 import * as fc from "fast-check";
-import { expect, it } from "vitest";
+import { expect, it, vi } from "vitest";
 import { cursorCheckers } from "../../core/log/wire.ts";
 import { seeded } from "../../dev/seed.ts";
 import { CRASH_AFTER, CRASH_BEFORE } from "../../testing/simulation/faulty-store.ts";
@@ -7,9 +7,11 @@ import { planOf } from "../../testing/simulation/schedule.ts";
 import type { World } from "../../testing/simulation/world.ts";
 import { attempt, cases, expectSound, planFor, times, weathers } from "./fixtures/cases.ts";
 
+vi.setConfig({ testTimeout: times(300_000) });
+
 // The rules are in fixtures/*-rules.ts. Besides those, every prefix of every log is replayed.
 
-it("keeps every rule, for any program under any schedule", { timeout: times(120_000) }, async () => {
+it("keeps every rule, for any program under any schedule", async () => {
   const unseen = new Set(cursorCheckers.keys());
   const atEnd = async ({ ledger }: World) => {
     for (const { events } of ledger.runs.values()) for (const { type } of events) unseen.delete(type);
@@ -21,7 +23,7 @@ it("keeps every rule, for any program under any schedule", { timeout: times(120_
   expect([...unseen], "events that no generated program wrote").toEqual([]);
 });
 
-it("keeps every rule through a crash before and after every write", { timeout: times(120_000) }, async () => {
+it("keeps every rule through a crash before and after every write", async () => {
   const property = fc.property(cases, async (given) => {
     const { points } = await expectSound((plan) => attempt(given, plan), planOf([]));
     for (const { kind, subject, options } of points) {

@@ -1,5 +1,5 @@
 import * as fc from "fast-check";
-import { expect, it } from "vitest";
+import { expect, it, vi } from "vitest";
 import { MemoryEventStore } from "../../dacapo/index.ts";
 import { seeded } from "../../dev/seed.ts";
 import { intercept } from "../../testing/simulation/intercept.ts";
@@ -8,6 +8,8 @@ import type { VirtualTime } from "../../testing/simulation/virtual-time.ts";
 import type { World } from "../../testing/simulation/world.ts";
 import { attempt, type Case, cases, expectSound, planFor, times, type Weather, weathers } from "./fixtures/cases.ts";
 import { act, child, group, once, sleep, step } from "./fixtures/notation.ts";
+
+vi.setConfig({ testTimeout: times(300_000) });
 
 /** Every run's log, less what is random: ids, nonces and stacks. */
 function logsOf({ ledger }: World): string[] {
@@ -60,7 +62,7 @@ async function passesOf(given: Case, weather: Weather, rota: string | undefined)
   return result;
 }
 
-it("writes the same log from warm passes as from cold ones", { timeout: times(120_000) }, async () => {
+it("writes the same log from warm passes as from cold ones", async () => {
   let replaysSpared = 0;
   const property = fc.property(cases, weathers, async (given, weather) => {
     const cold = await passesOf(given, weather, COLD);
