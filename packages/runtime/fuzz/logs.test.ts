@@ -42,7 +42,9 @@ async function passOver(name: string, stored: Stored): Promise<"refused" | "resu
     expect(await read(), "a refusal changes nothing").toEqual(stored);
     expect((await getRun(store, runId))?.owner).toBeNull();
     await cancelRun(store, runId, undefined, { force: true });
-    expect((await getRun(store, runId))?.status).toBe("cancelled");
+    const ended = await getRun(store, runId);
+    if (ended) expect(ended.status).toBe("cancelled");
+    else expect(stored.log.map(({ text }) => text).join(), "it may be deleted at once").toMatch(/"retentionMs": *-?0/);
     return "refused";
   }
   expect(first.status).not.toBe("running");
