@@ -53,14 +53,14 @@ export class Connection {
 
   async use<Reply>(work: (client: Redis) => Promise<Reply>): Promise<Reply> {
     if (this.#closed) throw closedError();
-    this.#client?.stream.ref();
+    this.#socket?.ref();
     const reply = (this.#opening ??= this.#open()).then(work);
     this.#inFlight.add(reply);
     try {
       return await reply;
     } finally {
       this.#inFlight.delete(reply);
-      if (this.#inFlight.size === 0) this.#client?.stream.unref();
+      if (this.#inFlight.size === 0) this.#socket?.unref();
     }
   }
 
@@ -83,6 +83,11 @@ export class Connection {
     this.#closed = true;
     await Promise.allSettled(this.#inFlight);
     this.#client?.disconnect();
+  }
+
+  /** On a destroyed socket, `ref` and `unref` would each leave a listener behind. */
+  get #socket(): Redis["stream"] | undefined {
+    return this.#client?.stream.destroyed ? undefined : this.#client?.stream;
   }
 
   async #open(): Promise<Redis> {
