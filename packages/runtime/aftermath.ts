@@ -48,14 +48,16 @@ export async function settleUp(claim: Claim, final: FinalEvent): Promise<boolean
   if (claim.note.owed) await claim.ask(() => tellParent(store, claim.row, final));
   for (let row = claim.row; row.finishedAt !== null && claim.note.reopened === undefined; row = await claim.reread()) {
     const { deleteAt = null } = claim.note;
+    const inboxLength = claim.inboxAccountedFor;
     if (deleteAt !== null && deleteAt <= claim.now()) {
       announce(store, claim.runId, final);
       const isRemoved = async (isRepeat: boolean) =>
-        (await removeFinished(store, row)) || (isRepeat && (await store.get(row.runId))?.nonce !== row.nonce);
+        (await removeFinished(store, { ...row, inboxLength })) ||
+        (isRepeat && (await store.get(row.runId))?.nonce !== row.nonce);
       if (await claim.ask(isRemoved)) return true;
     } else {
       const patch = { note: claim.noteWith({ owed: undefined, blocked: undefined, tries: undefined }), strikes: 0 };
-      if (await claim.commit({ patch, release: { dueAt: deleteAt }, ifInboxLength: row.inboxLength })) return true;
+      if (await claim.commit({ patch, release: { dueAt: deleteAt }, ifInboxLength: inboxLength })) return true;
     }
   }
   return false;

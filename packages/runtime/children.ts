@@ -10,6 +10,8 @@ import type { AppendOutcome, EventStore } from "../core/store/contract.ts";
 import type { Encoded } from "../core/values/json.ts";
 import { requestRetry } from "./verbs/retry.ts";
 import { traceparentOf } from "./telemetry/spans.ts";
+import type { Claim } from "./claim.ts";
+import { patiently } from "./patience.ts";
 import type { Writer } from "./writer.ts";
 
 // A parent's writes to its children. The store is atomic for one run only, so each is safe to repeat.
@@ -86,7 +88,7 @@ async function startChildren(
     const run = newRun(child.request.definition, { runId, nonce, input, parent, traceparent, now });
     const cancelled = { inbox: [{ index: 0, at: now, ...CANCEL_REQUEST }], state: {}, createdAt: now, dueAt: now };
     const { row } = await store.create(type === "cancel" ? { ...run, restore: cancelled } : run);
-    if (row.nonce === nonce) return;
+    if (row.nonce === nonce) return void claim.children.push({ runId, nonce });
     refusals.set(
       child,
       refusal("conflict", `Another run has the id ${quote(runId)}. Give the child an id of its own.`),
@@ -126,5 +128,12 @@ async function cancelOrRetry(
   } catch (error) {
     if (!(error instanceof WorkflowError) || error.problem.status === 503) throw error;
     refusals.set(child, error);
+  }
+}
+
+/** A forced end cancels the children that exist. Those that its ousted holder was still creating are left to this. */
+export async function cancelCreated({ store, children }: Claim): Promise<void> {
+  while (children.length > 0) {
+    await Promise.all(children.splice(0, EFFECTS_AT_ONCE).map((child) => patiently(() => cancelChild(store, child))));
   }
 }

@@ -1,6 +1,7 @@
 import { hostname } from "node:os";
 import { clearTimeout, setTimeout } from "node:timers";
 import { problem, WorkflowError } from "../core/errors.ts";
+import type { ChildRef } from "../core/log/queries.ts";
 import type { Batch } from "../core/machine/journal.ts";
 import { noteOf, noteText, type RunNote } from "../core/row/note.ts";
 import type { Claimed, Commit, CommitResult, EventStore, RowPatch, RunRow } from "../core/store/contract.ts";
@@ -54,6 +55,10 @@ export class Claim {
   row: RunRow;
   /** The inbox had `row.inboxLength` entries at this instant of the store's clock. */
   storeNow: number;
+  /** Entries from this index on may have changed the row, as `retryRun` does, in ways that `row` does not show. */
+  inboxAccountedFor: number;
+  /** The children that were created under this claim. */
+  readonly children: ChildRef[] = [];
   isLost = false;
   hasAppended = false;
   /** The pass failed while bodies were running, so another would start them again. */
@@ -81,6 +86,7 @@ export class Claim {
     this.leaseMs = terms.leaseMs;
     this.dueSince = dueSince;
     this.row = row;
+    this.inboxAccountedFor = row.inboxLength;
     this.storeNow = this.#confirmedAt = now;
     this.#token = row.token as string;
     this.#clock = terms.clock;
@@ -145,6 +151,7 @@ export class Claim {
         if (value !== undefined) row[field as keyof RowPatch] = value;
       }
       row.logLength = commit.position + commit.count;
+      this.inboxAccountedFor = commit.ifInboxLength ?? this.inboxAccountedFor;
       this.hasAppended ||= commit.count > 0;
       countCommit(this.row.workflow);
       if (commit.release) {
@@ -177,7 +184,10 @@ export class Claim {
   /** Reads the whole row again, for what senders may have changed. */
   async reread(): Promise<RunRow> {
     const row = await this.ask(() => this.store.get(this.runId));
-    if (row?.token === this.#token) return (this.row = row);
+    if (row?.token === this.#token) {
+      this.inboxAccountedFor = row.inboxLength;
+      return (this.row = row);
+    }
     this.lose();
     throw new ClaimLost();
   }

@@ -9,6 +9,7 @@ import type { Blockage } from "../core/row/note.ts";
 import type { NewRun } from "../core/store/contract.ts";
 import { toIso } from "../core/time.ts";
 import { settleUp } from "./aftermath.ts";
+import { cancelCreated } from "./children.ts";
 import { type Claim, ClaimLost } from "./claim.ts";
 import { Driver, type Halt, type Mode } from "./driver.ts";
 import { endByForce } from "./force.ts";
@@ -75,6 +76,8 @@ export class Pass {
       if (!(error instanceof ClaimLost)) throw error;
       const row = await patiently(() => store.get(runId));
       if (!row) throw unknownRun(runId);
+      if (row.status === "cancelled" && row.nonce === this.claim.row.nonce && row.logStart === this.claim.row.logStart)
+        await cancelCreated(this.claim);
       return await outcomeOfRow(store, row);
     } finally {
       this.claim.close();
@@ -149,6 +152,8 @@ export class Pass {
       const halt = await this.#drive(writer);
       if ("parked" in halt) warm?.keep(writer);
       if (!("continued" in halt)) return halt;
+      // The children of an earlier generation are on their own.
+      claim.children.length = 0;
       [history, run] = [halt.continued, undefined];
     }
   }

@@ -1,4 +1,6 @@
 import { expect, it } from "vitest";
+import type { Commit } from "../../core/store/contract.ts";
+import { executeRun, MemoryEventStore, retryRun, workflow } from "../../dacapo/index.ts";
 import { type Fault, planOf } from "../../testing/simulation/schedule.ts";
 import { attempt, type Case, expectSound } from "./fixtures/cases.ts";
 import { act, child, fault, group, once, step, wait } from "./fixtures/notation.ts";
@@ -56,6 +58,11 @@ const regressions: Record<string, Case & { readonly faults?: readonly Fault[] }>
     program: once(group("seq", step("a", { undoFailures: 9, retries: 1, retryDelay: 10 }), { kind: "throw" })),
     actions: [act("cancel", 1), act("retry", 20), act("force", 21)],
   },
+  "a child that is being created while its parent is forced is cancelled too": {
+    program: once(child(wait("x"))),
+    actions: [act("force", 5)],
+    faults: [fault("the next delivery arrives just before %", 'the creation of child "child"')],
+  },
   "a tick ends when its last pass does": {
     program: once(child(wait("y"))),
     actions: [],
@@ -71,4 +78,26 @@ const regressions: Record<string, Case & { readonly faults?: readonly Fault[] }>
 it.each(Object.entries(regressions))("%s", async (_, { faults = [], ...given }) => {
   const trial = await expectSound((plan) => attempt(given, plan), planOf(faults));
   expect(trial.faults).toHaveLength(faults.length);
+});
+
+it("a child that is retried while it reports its failure goes on", async () => {
+  let attempts = 0;
+  const flaky = workflow("flaky", (ctx) =>
+    ctx.step("try", () => (++attempts > 1 ? "done" : Promise.reject(new Error("no")))),
+  );
+  const parent = workflow("parent", (ctx) => ctx.child(flaky, undefined, { runId: "child" }));
+  let isRetried = false;
+  // The commit that is sent again is answered with an inbox length that counts the request to retry.
+  class LosesAnswer extends MemoryEventStore {
+    override async commit(commit: Commit) {
+      const result = await super.commit(commit);
+      if (commit.patch?.status !== "failed" || isRetried) return result;
+      isRetried = true;
+      await retryRun(this, "child");
+      throw new Error("The answer was lost.");
+    }
+  }
+  const store = new LosesAnswer();
+  await executeRun({ workflow: parent, runId: "parent", store });
+  expect(await executeRun({ workflow: flaky, runId: "child", store })).toEqual({ status: "completed", output: "done" });
 });
