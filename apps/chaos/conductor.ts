@@ -53,7 +53,7 @@ const random = randomFor(seed, "faults");
 const faults = faultsFor({ workers, senders, database, disk, leaseMs }, randomFor(seed, "targets"));
 const stormEnd = Date.now() + trial.stormMs;
 const isOver = (decks: number) => decks > 0 && (allSent() || Date.now() > stormEnd);
-// Without the fence, the stuck and the poison runs are fault enough.
+// Without the fence, the stuck runs are fault enough.
 const counts = fenced ? await deal(faults, random, trial.gapMs, isOver) : {};
 
 /** Whether no step has begun for this long. */
@@ -69,9 +69,9 @@ function stillness(ms: number): () => boolean {
 
 // Without the fence some runs are ruined for good, and there is no point in waiting long for them.
 const hasStalled = stillness(fenced ? STILL_MS_MAX : 3 * leaseMs);
-const stuckRunWentOn = () =>
-  readNotes(folder, "worker").some((note) => note.type === "effect" && note.step === "report");
-const hasEnded = async () => (hasStalled() && (fenced || stuckRunWentOn())) || (fenced && isQuiet(witness.readOnly()));
+const hasStaleWrite = () =>
+  readNotes(folder).some((note) => note.type === "fenced" && note.detail?.startsWith("stuck") === true);
+const hasEnded = async () => (fenced ? hasStalled() || isQuiet(witness.readOnly()) : hasStaleWrite() && hasStalled());
 await waitUntil(async () => allSent() && hasEnded(), deadline);
 const seconds = Math.round((Date.now() - fromMs) / 1000);
 await Promise.all(cast.map((actor) => actor.dismiss()));
@@ -80,7 +80,7 @@ for (const log of globSync("*/log", { cwd: data })) copyFileSync(join(data, log)
 
 const crashes = cast.flatMap((actor) => actor.crashes.map((detail) => ({ type: "unexpected" as const, detail })));
 const evidence: Evidence = {
-  plans: plansFor(seed, workflows),
+  plans: plansFor(trial),
   runs: await collectRuns(witness.readOnly()),
   notes: [...readNotes(folder), ...crashes],
   postings: hasSql(store) ? ((await query(store, database.direct, "select * from postings")) as Posting[]) : [],

@@ -25,9 +25,22 @@ export interface Input {
   readonly taken?: readonly string[];
 }
 
-export function plansFor(seed: number, count: number): Plan[] {
+/** Without the fence there is no poison run, so that every violation is the doing of a stale write. */
+export function plansFor({
+  seed,
+  workflows: count,
+  fenced,
+}: {
+  seed: number;
+  workflows: number;
+  fenced: boolean;
+}): Plan[] {
   const tenths = (n: number) => Math.floor((count * n) / 10);
-  const rare: Partial<Record<number, Kind>> = { [tenths(1)]: "poison", [tenths(4)]: "stuck", [tenths(8)]: "stuck" };
+  const rare: Partial<Record<number, Kind>> = {
+    [tenths(1)]: fenced ? "poison" : undefined,
+    [tenths(4)]: "stuck",
+    [tenths(8)]: "stuck",
+  };
   return Array.from({ length: count }, (_, index) => {
     const random = randomFor(seed, `plan ${index}`);
     const kind = rare[index] ?? (KINDS[index % KINDS.length] as Kind);

@@ -36,7 +36,7 @@ export function tally({ plans, runs, notes, postings }: Evidence): Pick<Report, 
     felt: {
       // A run keeps its strikes while it is put off, so one takeover can be noted several times.
       takeovers: new Set(notes.flatMap((note) => (note.type === "takeover" ? note.detail : []))).size,
-      "stale commits": noted("fenced"),
+      "commits fenced": noted("fenced"),
       "store calls failed": noted("unavailable"),
       "unrecorded bodies run again": attempts.length - new Set(attempts).size,
     },
@@ -57,7 +57,7 @@ export function describeReport({ store, seed, fenced, seconds, work, faults, fel
   return [
     `${store}${fenced ? "" : " without the fence"}, seed ${seed}, ${seconds} s: ${verdict}`,
     `  work:   ${listed(work)}`,
-    `  faults: ${listed(faults) || "only the runs that block or kill their workers"}`,
+    `  faults: ${listed(faults) || "only the runs that block their workers"}`,
     `  led to: ${listed(felt)}`,
     ...byRule,
   ].join("\n");

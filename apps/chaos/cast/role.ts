@@ -55,9 +55,12 @@ function watched(store: EventStore): EventStore {
   const [claim, claimDue, commit] = [store.claim.bind(store), store.claimDue.bind(store), store.commit.bind(store)];
   store.claim = (request) => watch(claim(request), (result) => result.outcome === "claimed" && noteClaim(result));
   store.claimDue = (request) => watch(claimDue(request), ({ claimed }) => claimed.forEach(noteClaim));
-  store.commit = (request) => watch(commit(request), ({ outcome }) => outcome === "fenced" && note({ type: "fenced" }));
+  store.commit = (request) =>
+    watch(commit(request), ({ outcome }) => outcome === "fenced" && note({ type: "fenced", detail: request.runId }));
   return store;
 }
 
 const opened = watched(await openStore(brief.store, brief.address));
-export const store: EventStore = brief.fenced ? opened : withoutFence(opened);
+export const store: EventStore = brief.fenced
+  ? opened
+  : withoutFence(opened, (runId) => latestClaims.get(runId)?.token);

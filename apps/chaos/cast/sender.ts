@@ -54,7 +54,7 @@ async function carryOut({ runId, kind, events, pauseMs, repeats, executes }: Pla
 }
 
 const { index = 0, of = 1, fromMs = 0, forMs = 0 } = brief.share ?? {};
-const remaining = plansFor(brief.seed, brief.workflows)
+const remaining = plansFor(brief)
   .map((plan, position) => ({ plan, position }))
   .filter(({ plan, position }) => Math.floor(position / 7) % of === index && !answered.has(`${plan.runId} done`))
   .values();

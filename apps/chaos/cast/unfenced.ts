@@ -1,8 +1,10 @@
 import type { EventStore } from "dacapo";
 
 /** Makes a store take the writes of an executor that has lost its claim, to show that the checker notices. */
-export function withoutFence(store: EventStore): EventStore {
-  const [commit, renew] = [store.commit.bind(store), store.renew.bind(store)];
+export function withoutFence(store: EventStore, ownToken: (runId: string) => string | undefined): EventStore {
+  const [commit, renew, get] = [store.commit.bind(store), store.renew.bind(store), store.get.bind(store)];
+  // An executor also learns of a takeover by looking at the row.
+  store.get = (runId) => get(runId).then((row) => row && { ...row, token: ownToken(runId) ?? row.token });
   store.renew = (runId, token, leaseMs) => renew(runId, token, leaseMs).then(() => true);
   store.commit = async (request) => {
     const result = await commit(request);
