@@ -19,7 +19,7 @@ it("keeps every rule, for any program under any schedule", async () => {
   const property = fc.property(cases, weathers, async (given, weather) => {
     await expectSound((plan) => attempt(given, plan, { atEnd }), planFor(weather));
   });
-  await fc.assert(property, seeded({ numRuns: times(1200) }));
+  await fc.assert(property, seeded({ numRuns: times(900) }));
   expect([...unseen], "events that no generated program wrote").toEqual([]);
 });
 

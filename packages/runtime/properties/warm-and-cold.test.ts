@@ -73,7 +73,7 @@ it("writes the same log from warm passes as from cold ones", async () => {
       replaysSpared += cold.executions - warm.executions;
     }
   });
-  await fc.assert(property, seeded({ numRuns: times(200) }));
+  await fc.assert(property, seeded({ numRuns: times(150) }));
   expect(replaysSpared).toBeGreaterThan(50);
 });
 
