@@ -17,8 +17,6 @@ export interface Comparison {
   readonly flags?: string[];
 }
 
-const WARM_UP_SCALE = 0.2;
-
 /** Each contender has a process and a database of its own, and they take turns at each workload of each round. */
 export async function compare(plan: Comparison): Promise<Figures> {
   const folder = mkdtempSync(join(tmpdir(), "dacapo-bench-"));
@@ -32,12 +30,13 @@ export async function compare(plan: Comparison): Promise<Figures> {
     }
     const samples = new Map<string, number[]>();
     const figures: Figures = {};
+    // Round 0 is the warm-up.
     for (let round = 0; round <= plan.rounds; round++) {
       for (const workload of plan.workloads) {
         for (const { name, contender, target, child } of entrants) {
           if (contender.only?.includes(workload) === false) continue;
           if (round > 0 && contender.database === "postgres") await sql(target, "analyze");
-          const figure = await child.ask<number | null>(workload, plan.scale * (round === 0 ? WARM_UP_SCALE : 1));
+          const figure = await child.ask<number | null>(workload, plan.scale);
           if (round === 0 || figure === null) continue;
           plan.progress(`round ${round}, ${workload}, ${name}: ${figure.toPrecision(3)}`);
           const all = [...(samples.get(`${workload} ${name}`) ?? []), figure];

@@ -2,7 +2,7 @@ import { fork } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
 import pg from "pg";
 
-/** Scales a count, for warm-ups and trial runs. */
+/** Scales a count, for trial runs. */
 export type Size = (full: number) => number;
 
 export function sizeAt(scale: number): Size {

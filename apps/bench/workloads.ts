@@ -8,7 +8,7 @@ export interface Workload {
   readonly unit: "ms" | "steps/s";
   /** How many times better than DBOS dacapo aims to be. */
   readonly target: number;
-  /** `size` shrinks a count for the warm-up. `undefined` if the engine cannot do it. */
+  /** `undefined` if the engine cannot do it. */
   measure(engine: Engine, size: Size): Promise<number | undefined>;
 }
 

@@ -4,7 +4,16 @@ import { problem, WorkflowError } from "../core/errors.ts";
 import type { ChildRef } from "../core/log/queries.ts";
 import type { Batch } from "../core/machine/journal.ts";
 import { noteOf, noteText, type RunNote } from "../core/row/note.ts";
-import type { Claimed, Commit, CommitResult, EventStore, RowPatch, RunRow } from "../core/store/contract.ts";
+import type {
+  Claimed,
+  Commit,
+  CommitResult,
+  EventStore,
+  ReadRequest,
+  ReadResult,
+  RowPatch,
+  RunRow,
+} from "../core/store/contract.ts";
 import type { Clock } from "../core/time.ts";
 import { type Patience, patiently } from "./patience.ts";
 import { monotonicMs } from "./scope.ts";
@@ -72,6 +81,7 @@ export class Claim {
   readonly #patience: Patience;
   readonly #stopPolls: (() => void) | undefined;
   #note: { readonly text: string; readonly value: RunNote } | undefined;
+  #whole: (ReadResult & { readonly logLength: number }) | undefined;
   #renewedAt: number;
   #committedAt: number;
   /** By the run's clock. */
@@ -80,12 +90,13 @@ export class Claim {
   #timer: NodeJS.Timeout | undefined;
   #look: "idle" | "looking" | "again" = "idle";
 
-  constructor({ row, now, dueSince }: Claimed, terms: ClaimTerms) {
+  constructor({ row, now, dueSince, whole }: Claimed, terms: ClaimTerms) {
     this.store = terms.store;
     this.runId = row.runId;
     this.leaseMs = terms.leaseMs;
     this.dueSince = dueSince;
     this.row = row;
+    this.#whole = whole && { ...whole, logLength: row.logLength };
     this.inboxAccountedFor = row.inboxLength;
     this.storeNow = this.#confirmedAt = now;
     this.#token = row.token as string;
@@ -123,6 +134,20 @@ export class Claim {
 
   ask<Value>(call: (isRepeat: boolean) => Promise<Value>): Promise<Value> {
     return patiently(call, this.#patience);
+  }
+
+  /** As the store's `read`, at least as far as `row` goes. What came with the claim serves while the run is unchanged. */
+  async read(request: ReadRequest): Promise<ReadResult> {
+    const whole = this.#whole;
+    if (whole?.logLength !== this.row.logLength || whole.inbox.length !== this.row.inboxLength) {
+      this.#whole = undefined;
+      return this.store.read(request);
+    }
+    const { logFrom = Infinity, inboxFrom = Infinity, inboxTo } = request;
+    return {
+      log: whole.log.filter(({ start, count }) => start + count > logFrom),
+      inbox: whole.inbox.slice(inboxFrom, inboxTo),
+    };
   }
 
   toCommit({ batch, patch, release, ifInboxLength }: Write): Commit {

@@ -139,7 +139,7 @@ export class Pass {
         // Measured before the replay, which hands the history's values to code that may change them.
         const loaded = history
           ? { ...history, chars: JSON.stringify(history.cursor).length }
-          : await claim.ask(() => loadHistory(claim.store, claim.row));
+          : await claim.ask(() => loadHistory(claim, claim.row));
         await this.#checkStillOurs(loaded.cursor);
         const force = loaded.inbox.findLast((event) => event.type === "cancel-requested" && event.data.force);
         if (force?.type === "cancel-requested") return { forced: force.data.reason };
@@ -202,7 +202,7 @@ export class Pass {
     if (journal.length === row.logLength) return run;
 
     const [logFrom, inboxFrom] = [journal.length, mailbox.length];
-    const stored = await claim.ask(() => claim.store.read({ runId, logFrom, inboxFrom }));
+    const stored = await claim.ask(() => claim.read({ runId, logFrom, inboxFrom }));
     const decoder = await loadDecoder();
     machine.receive(decoder.inbox(runId, stored.inbox, inboxFrom, row.inboxLength));
     const events = decoder.log(runId, stored.log, logFrom, row.logLength);

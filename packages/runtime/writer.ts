@@ -39,7 +39,9 @@ export class Writer {
     const { storeNow, row } = claim;
     if (isThorough || this.isBehind) {
       const from = machine.mailbox.length;
-      const stored = await claim.ask(() => claim.store.read({ runId: row.runId, inboxFrom: from }));
+      const stored = await claim.ask(() =>
+        (isThorough ? claim.store : claim).read({ runId: row.runId, inboxFrom: from }),
+      );
       machine.receive((await loadDecoder()).inbox(row.runId, stored.inbox, from, row.inboxLength));
       this.chars += charsOf(stored);
     }

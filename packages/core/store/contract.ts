@@ -138,6 +138,8 @@ export interface Claimed {
   readonly now: number;
   /** The row's `dueAt` before the claim. */
   readonly dueSince: number | null;
+  /** The whole log and inbox, exactly as long as `row` says. A store may give them for a short run, to spare a read. */
+  readonly whole?: ReadResult;
 }
 
 export type ClaimResult =

@@ -39,7 +39,7 @@ export function newRow(run: NewRun, now: number): RunRow {
     updatedAt: now,
     finishedAt: null,
   };
-  return { ...row, ...given(restore?.state) };
+  return restore ? { ...row, ...given(restore.state) } : row;
 }
 
 function given(patch: RowPatch | undefined): RowPatch | undefined {

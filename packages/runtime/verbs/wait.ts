@@ -14,6 +14,7 @@ import { checkStore } from "./store.ts";
 
 const POLL_MS_FIRST = 50;
 const POLL_MS_MAX = 1000;
+const POLL_MS_A_WAITER = 5;
 
 interface Waiter {
   readonly lookAgain: Latch.Latch;
@@ -97,7 +98,9 @@ export async function waitForRun<Output = unknown>(
     Effect.gen(function* () {
       let final = first;
       for (let pollMs = POLL_MS_FIRST; !final; pollMs = Math.min(pollMs * 2, POLL_MS_MAX)) {
-        yield* Effect.timeoutOption(waiter.lookAgain.await, pollMs);
+        // Many waiters together look no more often than a few would.
+        const sharedMs = Math.min(POLL_MS_A_WAITER * (waitersByStore.get(store)?.byRun.size ?? 0), POLL_MS_MAX);
+        yield* Effect.timeoutOption(waiter.lookAgain.await, Math.max(pollMs, sharedMs));
         waiter.lookAgain.closeUnsafe();
         final = waiter.final ?? (yield* Effect.promise(lookPatiently));
       }

@@ -92,7 +92,12 @@ export function postgresBackend(settings: PostgresSettings, { givenNow, closing 
         ? extensions(write.request as Commit).then((answer) => answer ?? commits(write))
         : commits(write),
     create: starts,
-    claim: starts,
+    claim(write) {
+      const answer = starts(write);
+      const isResumed = (result: unknown) => (result as { created?: boolean }).created === false;
+      notices?.expectClaim(answer.then((result) => (isResumed(result) ? [write.request.runId] : [])));
+      return answer;
+    },
     append: amendments,
     renew: amendments,
     remove: group({ callsMax: 64 }),
@@ -136,7 +141,11 @@ export function postgresBackend(settings: PostgresSettings, { givenNow, closing 
       closing,
       where,
     }),
-    claimDue,
+    claimDue(request) {
+      const answer = claimDue(request);
+      notices?.expectClaim(answer.then(({ claimed }) => claimed.map(({ row }) => row.runId)));
+      return answer;
+    },
     countDue,
     begin: () => migrated().then(() => postgresTransaction(transactionPool, txContext)),
     announce: (notice) => notices?.announce(notice),

@@ -8,11 +8,12 @@ import type {
   InboxEntry,
   NewRun,
   ReadResult,
+  RunRow,
 } from "../../core/store/contract.ts";
-import { newRow } from "../../core/store/rules.ts";
+import { claimedRow, newRow } from "../../core/store/rules.ts";
 import { columnsOf, type SqlRow, toRunRow } from "../sql/columns.ts";
 import { LOCKED } from "../sql/locked.ts";
-import type { Answer, CommitAnswer, Kind, Write } from "../sql/writes.ts";
+import { type Answer, type CommitAnswer, type Kind, runToCreate, type Write } from "../sql/writes.ts";
 import type { Session } from "./session.ts";
 
 // What the functions of migrations/ are given, and what their answers mean.
@@ -49,15 +50,39 @@ export interface Started {
   readonly created?: boolean;
   readonly claimed?: boolean;
   readonly dueSince?: number | null;
+  readonly whole?:
+    | [log: [number, number, string | null][], inbox: [number, number, string, string | null][] | null]
+    | null;
+}
+
+/** Undefined if a text was too long, or if the statement's snapshot is older than the row that it locked. */
+function toWhole({ whole }: Started, row: RunRow): ReadResult | undefined {
+  if (!whole) return undefined;
+  const log = whole[0].flatMap(([start, count, text]) => (text === null ? [] : [{ start, count, text }]));
+  const inbox = (whole[1] ?? []).flatMap(([index, at, id, body]) => (body === null ? [] : [{ index, at, id, body }]));
+  if (log.reduce((sum, { count }) => sum + count, 0) !== row.logLength || inbox.length !== row.inboxLength)
+    return undefined;
+  return { log: log.sort((a, b) => a.start - b.start), inbox: inbox.sort((a, b) => a.index - b.index) };
 }
 
 export function toClaimed(started: Started): Claimed {
   const row = toRunRow(started.row);
-  return { row, now: row.updatedAt, dueSince: started.dueSince ?? null };
+  const whole = toWhole(started, row);
+  return { row, now: row.updatedAt, dueSince: started.dueSince ?? null, ...(whole && { whole }) };
 }
 
 /** The server sets the times, unless the run is restored, which it tells by `inbox`. */
-const creation = (run: NewRun) => ({ row: columnsOf(newRow(run, 0)), log: run.log, inbox: run.restore?.inbox });
+function creation(run: NewRun): object {
+  const { workflow, nonce, key, note, log, restore } = run;
+  if (restore || log.length !== 1) return { row: columnsOf(newRow(run, 0)), log, inbox: restore?.inbox };
+  return { fresh: { workflow, nonce, key, note, count: log[0]?.count, text: log[0]?.text } };
+}
+
+function toFresh(write: Write, now: number): Answer {
+  const row = newRow(runToCreate(write) as NewRun, now);
+  if (write.kind !== "claim") return { created: true, row };
+  return { outcome: "claimed", created: true, row: claimedRow(row, write.request, now), now, dueSince: now };
+}
 
 const start: Routine = {
   name: "dacapo_start",
@@ -66,9 +91,10 @@ const start: Routine = {
     const { runId, create, ...lease } = write.request;
     return { runId, lease, ...(create && creation(create)) };
   },
-  decode: (answers: (Started | "locked" | "missing")[], writes) =>
+  decode: (answers: (Started | number | "locked" | "missing")[], writes) =>
     answers.map((answer, n) => {
       if (answer === "locked") return LOCKED;
+      if (typeof answer === "number") return toFresh(writes[n] as Write, answer);
       if (answer === "missing") return { outcome: answer };
       const created = answer.created === true;
       if (answer.claimed) return { outcome: "claimed", created, ...toClaimed(answer) };

@@ -7,6 +7,7 @@ import type { Session } from "./session.ts";
 
 /** A payload is JSON: the sender, then a kind and a run id for each notice. It must stay under 8,000 bytes. */
 const PAYLOAD_BYTES_MAX = 7900;
+const CLAIM_WAIT_MS = 5;
 const LINGER_MS = 30_000;
 const RECONNECT_MS_MAX = 5000;
 
@@ -49,6 +50,7 @@ export class Notices {
   readonly #self = randomUUID().slice(0, 13);
   readonly #options: NoticeOptions;
   readonly #send: (notice: StoreNotice) => Promise<void>;
+  readonly #claims = new Set<Promise<readonly string[]>>();
   #lastSent: Promise<void> | undefined;
   #hear: ((notice: StoreNotice) => void) | undefined;
   #listening: AbortController | undefined;
@@ -59,7 +61,9 @@ export class Notices {
     const text = "select count(pg_notify($1, payload)) from jsonb_array_elements_text($2::text::jsonb) payload";
     this.#send = batcher<StoreNotice, void>({
       callsMax: 4096,
-      send: async (notices) => {
+      send: async (announced) => {
+        const notices = await this.#withoutOurOwn(announced);
+        if (notices.length === 0) return [];
         const params = [options.channel, JSON.stringify(payloadsOf(this.#self, notices))];
         // Polling makes up for a notice that is lost.
         await options.withSession((session) => session.values(text, params)).catch(() => {});
@@ -70,6 +74,19 @@ export class Notices {
 
   announce(notice: StoreNotice): void {
     this.#lastSent = this.#send(notice);
+  }
+
+  /** `runIds` is what a claim that is under way will have taken. */
+  expectClaim(runIds: Promise<readonly string[]>): void {
+    const taken: Promise<readonly string[]> = runIds.catch(() => []).finally(() => this.#claims.delete(taken));
+    this.#claims.add(taken);
+  }
+
+  /** A run that this process is just claiming needs no other, and telling them would slow that claim down. */
+  async #withoutOurOwn(notices: readonly StoreNotice[]): Promise<readonly StoreNotice[]> {
+    if (this.#claims.size === 0 || notices.every(({ kind }) => kind !== "due")) return notices;
+    const taken = new Set((await Promise.race([Promise.all(this.#claims), sleep(CLAIM_WAIT_MS, [])])).flat());
+    return notices.filter(({ kind, runId }) => kind !== "due" || !taken.has(runId as string));
   }
 
   /** The connection outlasts a watch, as waiting for one run after another would otherwise reconnect for each. */

@@ -1,6 +1,6 @@
 import { CompiledQuery, Kysely, PostgresDialect } from "kysely";
 import pg from "pg";
-import { beforeAll, describe, expect, it, onTestFinished } from "vitest";
+import { beforeAll, describe, expect, it, onTestFinished, vi } from "vitest";
 import type { SqlClient, StoreNotice } from "../../core/store/contract.ts";
 import { deliverEvent, executeRun, Scheduler, startRun, waitForRun, workflow } from "../../dacapo/index.ts";
 import { describeWith, freshDatabase, startServer } from "../../dev/servers/index.ts";
@@ -66,6 +66,36 @@ describeWith("postgres", "Postgres", () => {
     await open("?schema=public").create(newRun("r"));
     expect(await open("", "public").get("r")).toMatchObject({ runId: "r" });
     expect(await open("?schema=public", "other").get("r")).toBeNull();
+  });
+
+  it("wakes a short run with a claim and a commit, and reads only where a text is long", async () => {
+    const store = closedLater(new PostgresEventStore(url, { schema: "trips" }));
+    const waiter = workflow("waiter", (ctx) => ctx.waitForEvent("go"));
+    const spies = (["claim", "read", "commit"] as const).map((method) => vi.spyOn(store, method));
+    const tripsToWake = async (runId: string, payload: string) => {
+      await executeRun({ workflow: waiter, runId, store });
+      await deliverEvent(store, runId, "go", payload);
+      for (const spy of spies) spy.mockClear();
+      expect((await executeRun({ workflow: waiter, runId, store })).output).toBe(payload);
+      return spies.map((spy) => spy.mock.calls.length);
+    };
+    expect(await tripsToWake("short", "x")).toEqual([1, 0, 1]);
+    expect(await tripsToWake("long", "x".repeat(5000))).toEqual([1, 1, 1]);
+  });
+
+  it("tells other processes of a due run that it fails to claim itself", async () => {
+    const open = () => closedLater(new PostgresEventStore(url, { schema: "notices" }));
+    const [store, other] = [open(), open()];
+    const waiter = workflow("waiter", (ctx) => ctx.waitForEvent("go"));
+    const heard: (string | undefined)[] = [];
+    other.subscribe(({ kind, runId }) => kind === "due" && heard.push(runId));
+    await vi.waitFor(() => expect(heard).toEqual([undefined]), 30_000);
+    for (const runId of ["held", "left"]) await executeRun({ workflow: waiter, runId, store });
+    await other.claim({ runId: "held", workflow: "waiter", token: "t", owner: "other", leaseMs: 600_000 });
+    await deliverEvent(store, "held", "go");
+    expect((await executeRun({ workflow: waiter, runId: "held", store })).status).toBe("running");
+    await deliverEvent(store, "left", "go");
+    await vi.waitFor(() => expect(heard).toEqual([undefined, "held", "left"]), 30_000);
   });
 
   it("joins a transaction of Kysely's", async () => {

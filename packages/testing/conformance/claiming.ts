@@ -19,6 +19,18 @@ export const claiming: Cases = {
     assertSame(await s.row("r"), row);
   },
 
+  async "what comes with a claim, if anything, is the whole log and inbox"(s) {
+    await s.hold("r");
+    await s.commit("r", { release: { dueAt: "now" } });
+    await s.append("r", "a");
+    const stored = await s.store.read({ runId: "r", logFrom: 0, inboxFrom: 0 });
+    const claims = [...(await s.claimDue()), await s.claim("r", { ...RIVAL, steal: true })];
+    assertSame(
+      claims.map(({ whole }) => whole ?? stored),
+      [stored, stored],
+    );
+  },
+
   async "an unfinished run is claimed even if it is not due"(s) {
     await s.create("r");
     await s.park("r", { status: "waiting" });

@@ -123,16 +123,60 @@ const extend = (schema: string) => `
     select n::integer, inbox_length::float8, updated_at::float8 from updated;
   end $$`;
 
-/** Creates, claims, or both. A call has `row` if it may create, and `lease` if it claims. */
+/** The log and inbox of the short run `r`, for its new holder. A long text is left out, and the caller then reads. */
+const whole = (schema: string) => {
+  const body = "case when octet_length(body) <= 4096 then body end";
+  return `case when r.log_length + r.inbox_length <= 32 then json_build_array(
+    array(select json_build_array(seq, events, ${body}) from ${schema}.dacapo_log where run_id = r.run_id),
+    case when r.inbox_length > 0 then array(
+      select json_build_array(seq, arrived_at, entry_id, ${body}) from ${schema}.dacapo_inbox where run_id = r.run_id
+    ) end) end`;
+};
+
+/**
+ * Creates, claims, or both. A call has `lease` if it claims, and `fresh` or, for a restored run, `row` if it may
+ * create. Fresh runs are inserted together and answered by the time alone; the loop judges all the other calls.
+ */
 const start = (schema: string) =>
   writer(
     schema,
     "dacapo_start",
     `answers json[] := '{}'; item jsonb; lease jsonb; r ${schema}.dacapo_runs; holder ${schema}.dacapo_runs;
-    is_new boolean; claims boolean; now_ms bigint; due_since bigint;`,
+    is_new boolean; claims boolean; now_ms bigint; due_since bigint; born bigint[]; born_ms bigint;`,
     `-- An insert cannot pass over a rival that is not committed. It can only give up soon.
     if lock_ms = 0 then perform set_config('lock_timeout', '5', true); end if;
+    if calls @> '[{"fresh": {}}]' then
+      born_ms := ${NOW};
+      with wanted as materialized (
+        select distinct on (c.run_id) c.run_id, c.n, f.*, l.*
+        from rows from (jsonb_to_recordset(calls) as ("runId" text, fresh jsonb, lease jsonb))
+            with ordinality c (run_id, fresh, lease, n),
+          jsonb_to_record(c.fresh) f (workflow text, nonce text, key text, note text, count integer, text text),
+          jsonb_to_record(coalesce(c.lease, '{}')) l (token text, owner text, "leaseMs" bigint)
+        where c.fresh is not null and (select true from ${schema}.dacapo_runs where run_id = c.run_id) is null
+          and (f.key is null or (select true from ${schema}.dacapo_runs where run_key = f.key and holds_key) is null)
+        order by c.run_id, c.n
+      ), inserted as (
+        insert into ${schema}.dacapo_runs (
+          created_at, updated_at, due_at, log_start, log_length, inbox_start, inbox_length, inbox_taken, strikes,
+          holds_key, inbox_open, run_id, workflow, status, token, run_key, nonce, owner, wait_names, waits, note
+        )
+        select born_ms, born_ms, born_ms + coalesce("leaseMs", 0), 0, count, 0, 0, 0, 0, key is not null, true, run_id,
+          workflow, case when token is null then 'pending' else 'running' end, token, key, nonce, owner, '{}', '', note
+        from wanted on conflict do nothing returning run_id
+      ), fresh as materialized (
+        select * from wanted where run_id = any (array(select run_id from inserted))
+      ), logged as (
+        insert into ${schema}.dacapo_log (run_id, seq, events, body) select run_id, 0, count, text from fresh
+      )
+      select array_agg(fresh.n) into born from fresh;
+      if cardinality(born) = jsonb_array_length(calls) then
+        return to_json(array_fill(born_ms, array[cardinality(born)]));
+      end if;
+    end if;
+
     for n in 0 .. jsonb_array_length(calls) - 1 loop
+      if n + 1 = any (born) then answers := answers || to_json(born_ms); continue; end if;
       item := calls -> n;
       lease := item -> 'lease';
       select * into r from ${schema}.dacapo_runs where run_id = item ->> 'runId';
@@ -144,6 +188,11 @@ const start = (schema: string) =>
       now_ms := ${NOW};
 
       if is_new then
+        if item ? 'fresh' then
+          select * into holder from ${schema}.dacapo_runs where run_key = item -> 'fresh' ->> 'key' and holds_key;
+          answers := answers || case when found then json_build_object('row', holder) else '"locked"'::json end;
+          continue;
+        end if;
         if not item ? 'row' then answers := answers || '"missing"'::json; continue; end if;
         r := jsonb_populate_record(r, item -> 'row');
         r.updated_at := now_ms;
@@ -184,7 +233,8 @@ const start = (schema: string) =>
           due_at = r.due_at, updated_at = now_ms
         where run_id = r.run_id;
       end if;
-      answers := answers || json_build_object('row', r, 'created', is_new, 'claimed', claims, 'dueSince', due_since);
+      answers := answers || json_build_object('row', r, 'created', is_new, 'claimed', claims, 'dueSince', due_since,
+        'whole', case when claims then ${whole(schema)} end);
     end loop;
     return to_json(answers);`,
   );
@@ -304,7 +354,7 @@ const claimDue = (schema: string) => `
             due_at = (select now from clock) + (request -> 'leaseMs')::bigint,
             updated_at = (select now from clock)
           from due where r.run_id = due.run_id
-          returning json_build_object('row', r, 'dueSince', due.due_at) as answer
+          returning json_build_object('row', r, 'dueSince', due.due_at, 'whole', ${whole(schema)}) as answer
         )
         select claimed || array_agg(answer) into claimed from taken;
       end loop;
