@@ -6,6 +6,10 @@ const [name, target] = process.argv.slice(2) as [ContenderName, string];
 const engine = await (await loadEngine(CONTENDERS[name]))(target);
 
 answer(
-  (workload: WorkloadName, scale: number) => WORKLOADS[workload].measure(engine, sizeAt(scale)),
+  async (workload: WorkloadName, scale: number) => {
+    // Pools close connections that stayed idle while the others had their turn.
+    await engine.run({ steps: 2 });
+    return WORKLOADS[workload].measure(engine, sizeAt(scale));
+  },
   () => engine.close(),
 );

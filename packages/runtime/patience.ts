@@ -1,5 +1,3 @@
-import * as Effect from "effect/Effect";
-import * as Schedule from "effect/Schedule";
 import { messageOf, refusal, WorkflowError } from "../core/errors.ts";
 import { monotonicMs } from "./scope.ts";
 
@@ -10,8 +8,6 @@ const BRIEF_MS = 2000;
 
 /** For a caller who is waiting for an answer. */
 export const briefly: Patience = (failingForMs) => failingForMs < BRIEF_MS;
-
-const backoff = Schedule.jittered(Schedule.min([Schedule.exponential(10), Schedule.spaced(1000)]));
 
 export const isTransient = (error: unknown): boolean =>
   !(error instanceof WorkflowError) || error.problem.status === 503;
@@ -31,10 +27,15 @@ export async function patiently<Value>(
     return await call(false);
   } catch (error) {
     if (!isTransient(error)) throw error;
-    const since = monotonicMs();
-    return Effect.tryPromise({ try: () => call(true), catch: asStoreError }).pipe(
-      Effect.retry({ schedule: backoff, while: (next) => isTransient(next) && patience(monotonicMs() - since) }),
-      Effect.runPromise,
-    );
   }
+  const since = monotonicMs();
+  const goesOn = (error: unknown) => isTransient(error) && patience(monotonicMs() - since);
+  // The first repeat goes at once: most often a connection was lost, and the next one works.
+  const repeat = async () => call(true);
+  return repeat()
+    .catch(async (error: unknown) => {
+      if (!goesOn(error)) throw error;
+      return (await import("./backoff.ts")).withBackoff(repeat, goesOn);
+    })
+    .catch((error: unknown) => Promise.reject(asStoreError(error)));
 }

@@ -166,6 +166,14 @@ class Replay {
   /** Compares a turn with its record. Returns what it gains, which only the log's last turn may. */
   #match(turn: Turn, rest: readonly CursorEvent[], next: Settlement | undefined) {
     const machine = this.#machine;
+    const [only] = turn.issued;
+    // Most turns start one step, and need no map.
+    if (next && only && turn.issued.length + turn.lost.length + rest.length === 2 && is(only, "step")) {
+      const [start] = rest;
+      if (start?.type === "step-started" && start.name === only.name && start.data.n === only.n) {
+        return void replayStart(machine, only, start, this.#effectsDone);
+      }
+    }
     const starts = new Map<string, StartEvent>();
     let losses: Map<string, EventOf<"race-lost">> | undefined;
     for (const event of rest) {

@@ -1,14 +1,12 @@
 import { AsyncLocalStorage } from "node:async_hooks";
-import * as Effect from "effect/Effect";
-import * as Fiber from "effect/Fiber";
 import { checkOptions } from "../../core/definition.ts";
 import { refusal } from "../../core/errors.ts";
 import type { StoreNotice } from "../../core/store/contract.ts";
 import { type Duration, type Instant, parseDuration, parseInstant } from "../../core/time.ts";
+import { Alarm } from "../alarm.ts";
 import { breathe, monotonicMs } from "../scope.ts";
 import { observeBacklog } from "../telemetry/metrics.ts";
 import { afterMsBy } from "../virtual.ts";
-import { Alarm } from "./alarm.ts";
 import { Intake } from "./intake.ts";
 import { type SchedulerOptions, type Settings, settingsOf } from "./options.ts";
 import { type PassEnd, TICK, Worker } from "./worker.ts";
@@ -30,7 +28,8 @@ export class Scheduler {
   readonly #intake: Intake;
   readonly #alarm = new Alarm();
   readonly #onPassEnd = new Set<() => void>();
-  #loop: Fiber.Fiber<never> | undefined;
+  /** Resolves to the function that ends the loop. */
+  #loop: Promise<() => Promise<void>> | undefined;
   #stopping: Promise<void> | undefined;
   #stopObserving: (() => void) | undefined;
   #wantsStart = false;
@@ -49,15 +48,14 @@ export class Scheduler {
     this.#wantsStart = true;
     if (this.#loop || this.#stopping) return this;
     const { store } = this.#settings;
-    const subscription = Effect.acquireRelease(
-      Effect.sync(() => this.#subscribe(store)),
-      (unsubscribe) => Effect.sync(() => unsubscribe?.()),
-    );
     // A notice comes in its sender's async context, which the passes that it wakes must not inherit.
     const inOurContext = AsyncLocalStorage.snapshot();
-    const look = Effect.promise(() => inOurContext(() => this.#look()));
-    const loop = Effect.forever(Effect.andThen(look, this.#alarm.rung), { disableYield: true });
-    this.#loop = Effect.runFork(Effect.scoped(Effect.andThen(subscription, loop)));
+    const loop = {
+      subscribe: () => this.#subscribe(store),
+      look: () => inOurContext(() => this.#look()),
+      alarm: this.#alarm,
+    };
+    this.#loop = import("./loop.ts").then(({ runLoop }) => runLoop(loop));
     return this;
   }
 
@@ -126,7 +124,7 @@ export class Scheduler {
     this.#worker.setMode("draining");
     const loop = this.#loop;
     this.#loop = undefined;
-    if (loop) await Effect.runPromise(Fiber.interrupt(loop));
+    await loop?.then((end) => end());
     await this.#intake.settled();
     await this.#worker.drained();
     this.#stopObserving?.();

@@ -1,14 +1,14 @@
-import * as Effect from "effect/Effect";
-import * as Latch from "effect/Latch";
 import { checkOptions } from "../../core/definition.ts";
 import { quote, refusal } from "../../core/errors.ts";
 import { checkId } from "../../core/limits.ts";
 import type { FinalEvent } from "../../core/log/events.ts";
 import type { EventStore } from "../../core/store/contract.ts";
 import { type Duration, parseDuration } from "../../core/time.ts";
+import { Alarm } from "../alarm.ts";
 import { loadFinal, unknownRun } from "../load.ts";
 import { resultOf } from "../outcome.ts";
 import { patiently } from "../patience.ts";
+import { afterMs } from "../timers.ts";
 import type { RunResult } from "../types.ts";
 import { checkStore } from "./store.ts";
 
@@ -17,7 +17,7 @@ const POLL_MS_MAX = 1000;
 const POLL_MS_A_WAITER = 5;
 
 interface Waiter {
-  readonly lookAgain: Latch.Latch;
+  readonly lookAgain: Alarm;
   final?: FinalEvent;
 }
 
@@ -32,7 +32,7 @@ const waitersByStore = new WeakMap<EventStore, Waiters>();
 export function announce(store: EventStore, runId: string, final: FinalEvent): void {
   for (const waiter of waitersByStore.get(store)?.byRun.get(runId) ?? []) {
     waiter.final ??= structuredClone(final);
-    waiter.lookAgain.openUnsafe();
+    waiter.lookAgain.ringIn(0);
   }
 }
 
@@ -44,7 +44,7 @@ function enlist(store: EventStore, runId: string, waiter: Waiter): () => void {
     const unsubscribe = store.subscribe?.((notice) => {
       if (notice.kind !== "finished") return;
       const told = notice.runId === undefined ? byRun.values() : [byRun.get(notice.runId) ?? []];
-      for (const ofRun of told) for (const { lookAgain } of ofRun) lookAgain.openUnsafe();
+      for (const ofRun of told) for (const { lookAgain } of ofRun) lookAgain.ringIn(0);
     });
     waitersByStore.set(store, (waiters = { byRun, unsubscribe }));
   }
@@ -78,7 +78,7 @@ export async function waitForRun<Output = unknown>(
   checkOptions(options, ["timeout", "signal"], "waitForRun");
   const { signal } = options;
   const timeoutMs = options.timeout === undefined ? undefined : parseDuration(options.timeout, "timeout");
-  const waiter: Waiter = { lookAgain: Latch.makeUnsafe() };
+  const waiter: Waiter = { lookAgain: new Alarm() };
 
   let hasSeenRun = false;
   let isOver = false;
@@ -94,36 +94,35 @@ export async function waitForRun<Output = unknown>(
   // Once the store has answered, an outage only makes the wait longer.
   const lookPatiently = () => patiently(look, hasSeenRun ? () => !isOver : undefined);
 
-  const watch = (first: FinalEvent | undefined) =>
-    Effect.gen(function* () {
-      let final = first;
-      for (let pollMs = POLL_MS_FIRST; !final; pollMs = Math.min(pollMs * 2, POLL_MS_MAX)) {
-        // Many waiters together look no more often than a few would.
-        const sharedMs = Math.min(POLL_MS_A_WAITER * (waitersByStore.get(store)?.byRun.size ?? 0), POLL_MS_MAX);
-        yield* Effect.timeoutOption(waiter.lookAgain.await, Math.max(pollMs, sharedMs));
-        waiter.lookAgain.closeUnsafe();
-        final = waiter.final ?? (yield* Effect.promise(lookPatiently));
-      }
-      return final;
-    });
-  const timedOut = () =>
-    Effect.fail(
-      refusal("timeout", `Run ${quote(runId)} did not finish within ${timeoutMs}ms. It goes on; wait again.`),
-    );
+  let disarm: (() => void) | undefined;
+  const watch = async (first: FinalEvent | undefined) => {
+    let final = first;
+    for (let pollMs = POLL_MS_FIRST; !final && !isOver; pollMs = Math.min(pollMs * 2, POLL_MS_MAX)) {
+      // Many waiters together look no more often than a few would.
+      const sharedMs = Math.min(POLL_MS_A_WAITER * (waitersByStore.get(store)?.byRun.size ?? 0), POLL_MS_MAX);
+      waiter.lookAgain.ringIn(Math.max(pollMs, sharedMs));
+      await new Promise<void>((resolve) => (disarm = waiter.lookAgain.whenRung(resolve)));
+      final = waiter.final ?? (await lookPatiently());
+    }
+    return final as FinalEvent;
+  };
 
-  const leave = enlist(store, runId, waiter);
+  signal?.throwIfAborted();
+  const cleanUps = [enlist(store, runId, waiter), () => disarm?.()];
   try {
-    signal?.throwIfAborted();
-    const watching = watch(await lookPatiently());
-    const final = await Effect.runPromise(
-      timeoutMs === undefined ? watching : Effect.timeoutOrElse(watching, { duration: timeoutMs, orElse: timedOut }),
-      { signal },
-    );
+    const first = await lookPatiently();
+    const final = await new Promise<FinalEvent>((resolve, reject) => {
+      signal?.throwIfAborted();
+      const abort = () => reject(signal?.reason);
+      const late = () => `Run ${quote(runId)} did not finish within ${timeoutMs}ms. It goes on; wait again.`;
+      signal?.addEventListener("abort", abort);
+      cleanUps.push(() => signal?.removeEventListener("abort", abort));
+      if (timeoutMs !== undefined) cleanUps.push(afterMs(timeoutMs, () => reject(refusal("timeout", late()))));
+      watch(first).then(resolve, reject);
+    });
     return resultOf(final) as RunResult<Output>;
-  } catch (error) {
-    throw signal?.aborted ? signal.reason : error;
   } finally {
     isOver = true;
-    leave();
+    for (const cleanUp of cleanUps) cleanUp();
   }
 }

@@ -1,6 +1,5 @@
-import * as Effect from "effect/Effect";
-import { monotonicMs } from "../scope.ts";
-import { afterMs } from "../timers.ts";
+import { monotonicMs } from "./scope.ts";
+import { afterMs } from "./timers.ts";
 
 /** Remembers the earliest moment at which anyone asked to be woken. */
 export class Alarm {
@@ -14,8 +13,8 @@ export class Alarm {
     this.#onChange?.();
   }
 
-  /** Waits for that moment, and then forgets it. */
-  readonly rung: Effect.Effect<void> = Effect.callback((resume) => {
+  /** Calls `resume` at that moment, and then forgets it. Returns the function that cancels the call. */
+  whenRung(resume: () => void): () => void {
     let cancelTimer: (() => void) | undefined;
     const disarm = () => {
       cancelTimer?.();
@@ -24,7 +23,7 @@ export class Alarm {
     const ring = () => {
       disarm();
       this.#at = Infinity;
-      resume(Effect.void);
+      resume();
     };
     const arm = () => {
       cancelTimer?.();
@@ -34,6 +33,6 @@ export class Alarm {
     };
     this.#onChange = arm;
     arm();
-    return Effect.sync(disarm);
-  });
+    return disarm;
+  }
 }
