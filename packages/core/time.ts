@@ -14,6 +14,9 @@ export interface Clock {
 /** The end of the year 9999: later instants have no four-digit ISO form. */
 export const INSTANT_MAX = 253_402_300_799_999;
 
+/** `setTimeout` fires at once when it is given more. */
+export const TIMER_MS_MAX: number = 2 ** 31 - 1;
+
 const UNIT_MS = new Map<string, number>(
   (
     [

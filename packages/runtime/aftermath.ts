@@ -38,8 +38,11 @@ export async function tellParent(store: EventStore, row: RunRow, final: FinalEve
   if (status !== "completed" && status !== "cancelled") await store.append({ ...append, evenIfClosed: true });
 }
 
-export function removeFinished(store: EventStore, { runId, nonce, logLength, inboxLength }: RunRow): Promise<boolean> {
-  return store.remove(runId, { nonce, logLength, inboxLength });
+/** On a repeat, a run that is gone counts as removed: the earlier try did it, and its answer was lost. */
+export async function removeFinished(store: EventStore, row: RunRow, isRepeat: boolean): Promise<boolean> {
+  const { runId, nonce, logLength, inboxLength } = row;
+  if (await store.remove(runId, { nonce, logLength, inboxLength })) return true;
+  return isRepeat && (await store.get(runId))?.nonce !== nonce;
 }
 
 /** Tells the parent, then deletes the run or lets go of it. False if `retryRun` has reopened it meanwhile. */
@@ -51,10 +54,7 @@ export async function settleUp(claim: Claim, final: FinalEvent): Promise<boolean
     const inboxLength = claim.inboxAccountedFor;
     if (deleteAt !== null && deleteAt <= claim.now()) {
       announce(store, claim.runId, final);
-      const isRemoved = async (isRepeat: boolean) =>
-        (await removeFinished(store, { ...row, inboxLength })) ||
-        (isRepeat && (await store.get(row.runId))?.nonce !== row.nonce);
-      if (await claim.ask(isRemoved)) return true;
+      if (await claim.ask((isRepeat) => removeFinished(store, { ...row, inboxLength }, isRepeat))) return true;
     } else {
       const patch = { note: claim.noteWith({ owed: undefined, blocked: undefined, tries: undefined }), strikes: 0 };
       if (await claim.commit({ patch, release: { dueAt: deleteAt }, ifInboxLength: inboxLength })) return true;

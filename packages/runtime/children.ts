@@ -1,4 +1,4 @@
-import { quote, refusal, WorkflowError } from "../core/errors.ts";
+import { quote, refusal } from "../core/errors.ts";
 import { cancelInboxId } from "../core/ids.ts";
 import { inboxText } from "../core/log/encode.ts";
 import type { ChildRef } from "../core/log/queries.ts";
@@ -11,12 +11,12 @@ import type { Encoded } from "../core/values/json.ts";
 import { requestRetry } from "./verbs/retry.ts";
 import { traceparentOf } from "./telemetry/spans.ts";
 import type { Claim } from "./claim.ts";
-import { patiently } from "./patience.ts";
+import { isTransient } from "./patience.ts";
 import type { Writer } from "./writer.ts";
 
 // A parent's writes to its children. The store is atomic for one run only, so each is safe to repeat.
 
-export const EFFECTS_AT_ONCE = 256;
+const EFFECTS_AT_ONCE = 256;
 
 const refOf = ({ request }: Operation<Child>): ChildRef => ({ runId: request.runId as string, nonce: request.nonce });
 
@@ -25,7 +25,7 @@ const CANCEL_REQUEST = {
   body: inboxText("cancel-requested", "", { reason: "Its parent no longer needs it." }),
 };
 
-export function cancelChild(store: EventStore, { runId, nonce }: ChildRef): Promise<AppendOutcome> {
+function cancelChild(store: EventStore, { runId, nonce }: ChildRef): Promise<AppendOutcome> {
   return store.append({ runId, ...CANCEL_REQUEST, guard: { nonce } });
 }
 
@@ -126,14 +126,14 @@ async function cancelOrRetry(
   try {
     await requestRetry(store, row, undefined);
   } catch (error) {
-    if (!(error instanceof WorkflowError) || error.problem.status === 503) throw error;
+    if (isTransient(error)) throw error;
     refusals.set(child, error);
   }
 }
 
-/** A forced end cancels the children that exist. Those that its ousted holder was still creating are left to this. */
-export async function cancelCreated({ store, children }: Claim): Promise<void> {
+/** Empties `children`, a few at a time. `ask` says how long a failing store is tried. */
+export async function cancelChildren(store: EventStore, children: ChildRef[], ask: Claim["ask"]): Promise<void> {
   while (children.length > 0) {
-    await Promise.all(children.splice(0, EFFECTS_AT_ONCE).map((child) => patiently(() => cancelChild(store, child))));
+    await Promise.all(children.splice(0, EFFECTS_AT_ONCE).map((child) => ask(() => cancelChild(store, child))));
   }
 }

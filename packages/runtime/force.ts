@@ -6,7 +6,7 @@ import { Journal } from "../core/machine/journal.ts";
 import { finishedRow } from "../core/row/finish.ts";
 import { noteOf, type RunNote } from "../core/row/note.ts";
 import { releaseAtFinish, settleUp } from "./aftermath.ts";
-import { cancelChild, EFFECTS_AT_ONCE } from "./children.ts";
+import { cancelChildren } from "./children.ts";
 import type { Claim } from "./claim.ts";
 import { loadHistory } from "./load.ts";
 
@@ -25,11 +25,7 @@ async function readWhatCanBeRead(claim: Claim): Promise<{ history: History; note
 /** Ends a run without its code, so no compensation runs. The inbox must be closed. */
 export async function endByForce(claim: Claim, reason: string | null): Promise<FinalEvent> {
   const { history, note: before } = await readWhatCanBeRead(claim);
-  const children = openChildren(history);
-  while (children.length > 0) {
-    const some = children.splice(0, EFFECTS_AT_ONCE);
-    await Promise.all(some.map((child) => claim.ask(() => cancelChild(claim.store, child))));
-  }
+  await cancelChildren(claim.store, openChildren(history), (call) => claim.ask(call));
 
   const journal = new Journal(claim.row.logLength);
   // Only run-retried may follow a final event.

@@ -9,12 +9,12 @@ import type { Blockage } from "../core/row/note.ts";
 import type { NewRun } from "../core/store/contract.ts";
 import { toIso } from "../core/time.ts";
 import { settleUp } from "./aftermath.ts";
-import { cancelCreated } from "./children.ts";
+import { cancelChildren } from "./children.ts";
 import { type Claim, ClaimLost } from "./claim.ts";
 import { Driver, type Halt, type Mode } from "./driver.ts";
 import { endByForce } from "./force.ts";
 import { createHost } from "./host.ts";
-import { charsOf, checkResumable, loadFinal, loadHistory, unknownRun } from "./load.ts";
+import { charsOf, checkResumable, type LoadedHistory, loadFinal, loadHistory, unknownRun } from "./load.ts";
 import { outcomeOfRow, resultOf } from "./outcome.ts";
 import { patiently } from "./patience.ts";
 import { startPassSpan } from "./telemetry/spans.ts";
@@ -76,8 +76,9 @@ export class Pass {
       if (!(error instanceof ClaimLost)) throw error;
       const row = await patiently(() => store.get(runId));
       if (!row) throw unknownRun(runId);
+      // A forced end cancels the children that exist. Those that we were still creating are left to us.
       if (row.status === "cancelled" && row.nonce === this.claim.row.nonce && row.logStart === this.claim.row.logStart)
-        await cancelCreated(this.claim);
+        await cancelChildren(store, this.claim.children, patiently);
       return await outcomeOfRow(store, row);
     } finally {
       this.claim.close();
@@ -115,9 +116,16 @@ export class Pass {
     return resultOf(final);
   }
 
-  #createdHistory(): History | undefined {
+  #createdHistory(): LoadedHistory | undefined {
     const [chunk] = this.#options.created?.log ?? [];
-    return chunk && { runId: this.claim.runId, cursor: JSON.parse(chunk.text) as CursorEvent[], inbox: [] };
+    return (
+      chunk && {
+        runId: this.claim.runId,
+        cursor: JSON.parse(chunk.text) as CursorEvent[],
+        inbox: [],
+        chars: chunk.text.length,
+      }
+    );
   }
 
   async #findFinal(): Promise<{ final: FinalEvent; isReleased: false }> {
@@ -127,7 +135,7 @@ export class Pass {
     return { final, isReleased: false };
   }
 
-  async #execute(known: History | undefined): Promise<Exclude<Halt, { continued: History }>> {
+  async #execute(known: LoadedHistory | undefined): Promise<Exclude<Halt, { continued: History }>> {
     const { claim } = this;
     const { definition, warm } = this.#options;
     const isCondemned = claim.row.strikes >= STRIKES_ALONE && !(await this.#beginTrial());
@@ -136,10 +144,7 @@ export class Pass {
     let run = history ? undefined : await this.#rewarm();
     for (;;) {
       if (!run) {
-        // Measured before the replay, which hands the history's values to code that may change them.
-        const loaded = history
-          ? { ...history, chars: JSON.stringify(history.cursor).length }
-          : await claim.ask(() => loadHistory(claim, claim.row));
+        const loaded = history ?? (await claim.ask(() => loadHistory(claim, claim.row)));
         await this.#checkStillOurs(loaded.cursor);
         const force = loaded.inbox.findLast((event) => event.type === "cancel-requested" && event.data.force);
         if (force?.type === "cancel-requested") return { forced: force.data.reason };
@@ -154,7 +159,9 @@ export class Pass {
       if (!("continued" in halt)) return halt;
       // The children of an earlier generation are on their own.
       claim.children.length = 0;
-      [history, run] = [halt.continued, undefined];
+      // Measured before the replay, which hands the history's values to code that may change them.
+      history = { ...halt.continued, chars: JSON.stringify(halt.continued.cursor).length };
+      run = undefined;
     }
   }
 

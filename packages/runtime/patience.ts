@@ -12,7 +12,7 @@ export const briefly: Patience = (failingForMs) => failingForMs < BRIEF_MS;
 export const isTransient = (error: unknown): boolean =>
   !(error instanceof WorkflowError) || error.problem.status === 503;
 
-export function asStoreError(error: unknown): WorkflowError {
+function asStoreError(error: unknown): WorkflowError {
   if (error instanceof WorkflowError) return error;
   const detail = `The store failed: ${messageOf(error)}. Nothing that it accepted is lost. Check it, then try again.`;
   return refusal("store-unavailable", detail, error);

@@ -1,7 +1,5 @@
 import { clearTimeout, setTimeout } from "node:timers";
-
-/** `setTimeout` fires at once when it is given more. */
-export const TIMER_MS_MAX: number = 2 ** 31 - 1;
+import { TIMER_MS_MAX } from "../core/time.ts";
 
 /** Calls `fire` after any length of real time. Returns the function that cancels it. */
 export function afterMs(ms: number, fire: () => void): () => void {

@@ -1,6 +1,7 @@
 import { messageOf, quote, refusal, show, type WorkflowError } from "../errors.ts";
 import type { Chunk, InboxEntry } from "../store/contract.ts";
 import { INSTANT_MAX, toIso } from "../time.ts";
+import { isRecord } from "../values/json.ts";
 import { type CursorEvent, EXTERNAL_SEQ_BASE, type ExternalEvent, WIRE_VERSION, type WorkflowEvent } from "./events.ts";
 import type * as Wire from "./wire.ts";
 
@@ -19,9 +20,6 @@ function tooNew(runId: string, what: string): WorkflowError {
     `The log of run ${quote(runId)} has ${what}. Upgrade dacapo to the version that wrote it.`,
   );
 }
-
-const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
 
 /**
  * Reads stored text into checked events. An ignorable event of an unknown type keeps its place in the result,

@@ -8,6 +8,9 @@ export interface Encoded {
   readonly revive?: Revivals | undefined;
 }
 
+export const isRecord = (value: unknown): value is Record<string, unknown> =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+
 export type Path = (string | number)[];
 
 /** Names the value in errors, as in `result of step "charge"`. Lazy, because most values are fine. */

@@ -3,10 +3,11 @@ import { loadDecoder } from "../../core/log/decode.ts";
 import type { History, WorkflowEvent } from "../../core/log/events.ts";
 import { RUN_STATUSES, type ReadRequest, type ReadResult, type RunRow } from "../../core/store/contract.ts";
 import type { StoreReader } from "../../core/store/contract.ts";
+import { isRecord } from "../../core/values/json.ts";
 import { loadHistory } from "../load.ts";
 import { patiently } from "../patience.ts";
 import { currentGeneration, decodeGiven } from "../transfer/given-history.ts";
-import { isRecord, runsAtPath } from "../transfer/history-file.ts";
+import { runsAtPath } from "../transfer/history-file.ts";
 import { scanRuns, UNFINISHED } from "../transfer/scan.ts";
 import type { Affected } from "./causes.ts";
 

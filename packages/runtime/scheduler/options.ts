@@ -2,10 +2,9 @@ import { checkFunction, checkOptions, indexWorkflows, type WorkflowDefinition } 
 import { refusal } from "../../core/errors.ts";
 import { checkCount, checkId } from "../../core/limits.ts";
 import type { EventStore } from "../../core/store/contract.ts";
-import { type Clock, parseDuration } from "../../core/time.ts";
+import { type Clock, parseDuration, TIMER_MS_MAX } from "../../core/time.ts";
 import { defaultOwner } from "../claim.ts";
 import type { RunIndexer, RunLeases } from "../companions.ts";
-import { TIMER_MS_MAX } from "../timers.ts";
 import type { Logger, RunOutcome } from "../types.ts";
 import { checkClock, checkLease } from "../verbs/arguments.ts";
 import { checkStore } from "../verbs/store.ts";

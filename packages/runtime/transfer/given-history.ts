@@ -1,7 +1,7 @@
 import type { WorkflowDefinition } from "../../core/definition.ts";
 import { corruptLog, type LogDecoder } from "../../core/log/decode.ts";
 import { type CursorEvent, EXTERNAL_SEQ_BASE, type ExternalEvent, type History } from "../../core/log/events.ts";
-import { isRecord } from "./history-file.ts";
+import { isRecord } from "../../core/values/json.ts";
 import { fromVersion1, isVersion1 } from "./version-1.ts";
 
 const seqOf = (event: unknown): number => (isRecord(event) && typeof event.seq === "number" ? event.seq : 0);

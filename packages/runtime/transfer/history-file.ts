@@ -1,6 +1,7 @@
 import { readdir, stat } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { quote, refusal } from "../../core/errors.ts";
+import { isRecord } from "../../core/values/json.ts";
 import { type Bytes, fileBytes, fileError, jsonValues, type Located } from "./text.ts";
 
 /** One run as a file holds it, with its events not yet checked. */
@@ -16,9 +17,6 @@ export interface FiledRun {
 export const NO_RUNS_LINE = '{"runs":0}';
 
 const HISTORY_FILE = /\.(jsonl|ndjson|json)$/i;
-
-export const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
 
 /** The runs of a file, or of every JSON and JSON Lines file in a folder. */
 export async function* runsAtPath(path: string, runId?: string): AsyncGenerator<FiledRun> {

@@ -11,6 +11,7 @@ import { noteOf, noteText } from "../../core/row/note.ts";
 import type { Chunk, EventStore, InboxEntry, NewRun, RowPatch } from "../../core/store/contract.ts";
 import { newRow } from "../../core/store/rules.ts";
 import { parseInstant } from "../../core/time.ts";
+import { charsOf } from "../load.ts";
 import { patiently } from "../patience.ts";
 import { recordOf } from "../verbs/inspect.ts";
 import { decodeExportedRow } from "./exported-row.ts";
@@ -136,11 +137,7 @@ export interface ImportResult {
   readonly conflicts: readonly { readonly runId: string; readonly message: string }[];
 }
 
-const charsOf = ({ log, restore }: NewRun) =>
-  [...log.map(({ text }) => text), ...(restore?.inbox.map(({ body }) => body) ?? [])].reduce(
-    (sum, text) => sum + text.length,
-    0,
-  );
+const sizeOf = ({ log, restore }: NewRun) => charsOf({ log, inbox: restore?.inbox ?? [] });
 
 /** Creates each run whole, and changes none that exists. So it is safe to run again after any failure. */
 export async function importInto(
@@ -169,7 +166,7 @@ export async function importInto(
     onProgress?.(result.imported + result.present + result.conflicts.length);
   };
   for await (const run of runs) {
-    if (batch.push(run) >= BATCH_RUNS_MAX || (chars += charsOf(run)) >= BATCH_CHARS) await flush();
+    if (batch.push(run) >= BATCH_RUNS_MAX || (chars += sizeOf(run)) >= BATCH_CHARS) await flush();
   }
   await flush();
   return result;

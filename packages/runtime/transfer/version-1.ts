@@ -3,7 +3,7 @@ import { problem, quote, refusal, show } from "../../core/errors.ts";
 import { deriveUuid } from "../../core/ids.ts";
 import { EXTERNAL_SEQ_BASE, WIRE_VERSION } from "../../core/log/events.ts";
 import { after, INSTANT_MAX, parseDuration, toIso } from "../../core/time.ts";
-import { isRecord } from "./history-file.ts";
+import { isRecord } from "../../core/values/json.ts";
 
 // Version 1 is the log of @neutron-build/workflow. It ran one operation at a time, recorded no step's start, and paired
 // waits with arrivals by counting. This writes down what its replay would have decided.

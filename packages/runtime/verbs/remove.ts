@@ -19,7 +19,7 @@ async function remove(store: EventStore, row: RunRow): Promise<boolean> {
   return patiently(async (isRepeat) => {
     const final = noteOf(row).owed && (await loadFinal(store, row));
     if (final) await tellParent(store, row, final);
-    return (await removeFinished(store, row)) || (isRepeat && (await store.get(row.runId))?.nonce !== row.nonce);
+    return removeFinished(store, row, isRepeat);
   });
 }
 

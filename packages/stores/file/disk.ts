@@ -2,7 +2,7 @@ import { constants } from "node:fs";
 import { mkdir, open, readdir, readFile, rename } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { messageOf, quote, refusal, show, WorkflowError } from "../../core/errors.ts";
-import { isRecord } from "../ledger/change-json.ts";
+import { isRecord } from "../../core/values/json.ts";
 import { type Contents, decodeLines, fileNameOf } from "./lines.ts";
 
 // A store's folder holds `dacapo.json` with the format, `runs/` with a file for each run, and `locks/`.

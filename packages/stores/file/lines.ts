@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { messageOf } from "../../core/errors.ts";
-import { changeMembers, isRecord, parseChange } from "../ledger/change-json.ts";
+import { isRecord } from "../../core/values/json.ts";
+import { changeMembers, parseChange } from "../ledger/change-json.ts";
 import { applyChange, type Change, type RunState } from "../ledger/ledger.ts";
 
 const NEWLINE = 0x0a;

@@ -1,10 +1,8 @@
 import { RUN_STATUSES, type RunRow } from "../../core/store/contract.ts";
+import { isRecord } from "../../core/values/json.ts";
 import type { Change, RunState } from "./ledger.ts";
 
 type Check = (value: unknown) => boolean;
-
-export const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
 
 const isText: Check = (value) => typeof value === "string";
 const isFlag: Check = (value) => typeof value === "boolean";

@@ -1,4 +1,5 @@
-import { isRecord, parseChange } from "../ledger/change-json.ts";
+import { isRecord } from "../../core/values/json.ts";
+import { parseChange } from "../ledger/change-json.ts";
 import { applyChange, type RunState } from "../ledger/ledger.ts";
 import type { StreamsLike } from "./client.ts";
 import { Contest, Stream, type StreamRecord } from "./stream.ts";

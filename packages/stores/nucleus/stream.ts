@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { messageOf, quote, refusal, show, type WorkflowError } from "../../core/errors.ts";
-import { isRecord } from "../ledger/change-json.ts";
+import { isRecord } from "../../core/values/json.ts";
 import type { StreamsLike } from "./client.ts";
 
 const FORMAT_VERSION = 1;

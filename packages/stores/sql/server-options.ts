@@ -1,7 +1,7 @@
 import { quote, refusal, type WorkflowError } from "../../core/errors.ts";
 import { checkCount } from "../../core/limits.ts";
 import type { StoreOptions } from "../../core/store/contract.ts";
-import { type Duration, parseDuration } from "../../core/time.ts";
+import { type Duration, parseDuration, TIMER_MS_MAX } from "../../core/time.ts";
 import type { UrlOptions } from "../shared/url.ts";
 
 export interface ServerOptions extends StoreOptions, UrlOptions {
@@ -17,8 +17,6 @@ export interface ServerSettings {
   readonly share: number;
   readonly timeoutMs: number;
 }
-
-const TIMER_MS_MAX = 2 ** 31 - 1;
 
 /** After this long, the server ends a transaction of ours whose process has frozen, and so frees the runs it locked. */
 export const FROZEN_MS = 10_000;
