@@ -3,8 +3,8 @@ import { createRequire } from "node:module";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import { createJiti, type Jiti } from "jiti";
 import { messageOf, quote, refusal } from "../core/errors.ts";
-import { parseSite, siteIn } from "../runtime/check/sites.ts";
-import { encodingOf } from "../runtime/transfer/text.ts";
+import { parseSite, siteIn } from "../check/sites.ts";
+import { encodingOf } from "../transfer/text.ts";
 
 export interface LoadedModules {
   readonly exports: readonly Readonly<Record<string, unknown>>[];

@@ -37,10 +37,10 @@ export { type Clock, type Duration, type Instant, parseDuration, parseInstant } 
 export type { Json, Jsonified } from "../core/values/json-type.ts";
 export { type SchemaCodec, schemaCodec } from "../core/values/schema-codec.ts";
 export type { Schema, SchemaInput, SchemaOutput } from "../core/values/schema-type.ts";
-export { checkDeploy } from "../runtime/check/index.ts";
-export type { CheckDeployOptions } from "../runtime/check/options.ts";
-export type { DeployCause, DeployProblem, DeployReport } from "../runtime/check/report.ts";
-export { createEventsHandler, type EventsHandlerOptions } from "../runtime/events-handler.ts";
+export { checkDeploy } from "../check/index.ts";
+export type { CheckDeployOptions } from "../check/options.ts";
+export type { DeployCause, DeployProblem, DeployReport } from "../check/report.ts";
+export { createEventsHandler, type EventsHandlerOptions } from "../runtime/webhook/events-handler.ts";
 export type { SchedulerOptions } from "../runtime/scheduler/options.ts";
 export { Scheduler } from "../runtime/scheduler/scheduler.ts";
 export type { Logger, OpenWait, RunOutcome, RunRecord, RunResult } from "../runtime/types.ts";

@@ -1,7 +1,7 @@
 import { isBuiltin } from "node:module";
 import { posix } from "node:path";
 
-const features = ["core", "runtime", "stores", "dacapo"];
+const features = ["core", "runtime", "stores", "transfer", "check", "dacapo"];
 const publicApi = "dacapo/index.ts";
 
 /** What each folder of packages/ may import besides itself. `dacapo` and `effect` are entry points. */
@@ -9,13 +9,17 @@ const allowed: Record<string, string[]> = {
   core: [],
   stores: ["core"],
   runtime: ["core"],
-  dacapo: ["core", "runtime", "stores"],
+  transfer: ["core", "runtime"],
+  check: ["core", "runtime", "transfer"],
+  dacapo: ["core", "runtime", "stores", "check"],
   effect: features,
-  graph: [publicApi],
-  ai: [publicApi, "graph"],
-  http: features,
+  approvals: ["core", "runtime", publicApi],
+  codecs: ["core"],
+  graph: [publicApi, "approvals"],
+  ai: [publicApi, "approvals", "graph"],
+  http: [...features, "approvals"],
   testing: features,
-  cli: [...features, "http", "testing", "graph"],
+  cli: [...features, "approvals", "codecs", "http", "testing", "graph"],
 };
 
 const ioLibraries =

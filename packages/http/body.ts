@@ -1,5 +1,5 @@
 import { quote, refusal } from "../core/errors.ts";
-import { decodeText, parseBodyText } from "../runtime/web.ts";
+import { decodeText, parseBodyText } from "../runtime/webhook/web.ts";
 
 /**
  * The body as JSON text that is known to parse. No body is an empty object.

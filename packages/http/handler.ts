@@ -13,7 +13,7 @@ import * as SchemaIssue from "effect/SchemaIssue";
 import type { unhandled } from "effect/Types";
 import { checkFunction, checkOptions } from "../core/definition.ts";
 import { problem, quote, refusal, show } from "../core/errors.ts";
-import { problemResponse, readBody } from "../runtime/web.ts";
+import { problemResponse, readBody } from "../runtime/webhook/web.ts";
 import { type Access, callerOf, tokenCheck } from "./access.ts";
 import { Api, Caller, Gate, openApiDocument } from "./api.ts";
 import { jsonTextOf } from "./body.ts";

@@ -2,7 +2,7 @@ import { quote, refusal } from "../core/errors.ts";
 import { checkId } from "../core/limits.ts";
 import { EXTERNAL_SEQ_BASE, isExternal, type WorkflowEvent } from "../core/log/events.ts";
 import type { RunRow, StoreReader } from "../core/store/contract.ts";
-import { loadFinal, unknownRun } from "../runtime/load.ts";
+import { loadFinal, unknownRun } from "../runtime/reading/load.ts";
 import type { RunRecord } from "../runtime/types.ts";
 import { getHistory, recordOf } from "../runtime/verbs/inspect.ts";
 import { requireRow } from "../runtime/verbs/store.ts";

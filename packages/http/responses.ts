@@ -1,5 +1,5 @@
 import { isProblem, problem, WorkflowError } from "../core/errors.ts";
-import { problemResponse } from "../runtime/web.ts";
+import { problemResponse } from "../runtime/webhook/web.ts";
 
 export type Handler = (request: Request) => Promise<Response>;
 

@@ -1,5 +1,5 @@
 import type { EventStore } from "../core/store/contract.ts";
-import { outcomeOfRow } from "../runtime/outcome.ts";
+import { outcomeOfRow } from "../runtime/reading/outcome.ts";
 import type { RunOutcome } from "../runtime/types.ts";
 import { requireRow } from "../runtime/verbs/store.ts";
 

@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
 import { type CheckDeployOptions, checkDeploy } from "../../dacapo/index.ts";
-import { patchIdsIn } from "../../runtime/check/patches.ts";
-import type { DeployCause, DeployReport, SourceLine } from "../../runtime/check/report.ts";
-import { runsIn } from "../../runtime/transfer/history-file.ts";
+import { patchIdsIn } from "../../check/patches.ts";
+import type { DeployCause, DeployReport, SourceLine } from "../../check/report.ts";
+import { runsIn } from "../../transfer/history-file.ts";
 import { loadCatalog, notExported } from "../catalog.ts";
 import { EXIT, type ExitStatus, type Invocation } from "../invocation.ts";
 import { readSource } from "../modules.ts";

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { mkdir, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { quote, refusal } from "../../core/errors.ts";
-import { fileError } from "../../runtime/transfer/text.ts";
+import { fileError } from "../../transfer/text.ts";
 import { EXIT, type ExitStatus, type Invocation } from "../invocation.ts";
 import { DEFAULT_MODULES, filesOfModule } from "../modules.ts";
 import { styled } from "../output/printer.ts";

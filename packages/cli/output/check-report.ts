@@ -1,8 +1,8 @@
 import { isAbsolute, relative, sep } from "node:path";
 import { quote } from "../../core/errors.ts";
 import { describeOperation } from "../../core/machine/mismatch.ts";
-import { describeAll } from "../../runtime/check/advice.ts";
-import type { DeployCause, DeployReport, PatchUse, SourceLine } from "../../runtime/check/report.ts";
+import { describeAll } from "../../check/advice.ts";
+import type { DeployCause, DeployReport, PatchUse, SourceLine } from "../../check/report.ts";
 import { readSource } from "../modules.ts";
 import { type Printer, styled } from "./printer.ts";
 import { count, safeText, shellWord, shorten } from "./safe-text.ts";

@@ -66,7 +66,7 @@ export async function takeTurn(machine: Machine, { operation, seq, outcome, kept
 }
 
 export function passBarrier(machine: Machine): void {
-  machine.horizon = Math.max(machine.horizon, machine.nextHorizon);
+  machine.inboxReadUpTo = Math.max(machine.inboxReadUpTo, machine.inboxToReadUpTo);
   for (const { request } of machine.withdrawn) if (request.listing === "withdrawing") request.listing = "withdrawn";
 }
 
@@ -109,7 +109,7 @@ function decide(machine: Machine): Decision {
   }
   if (timerAt < deadline) return fire(machine, timer as Timer, now);
   if (deadline !== Number.POSITIVE_INFINITY) {
-    if (deadline > machine.horizon && machine.listening > 0) return barrierUpTo(machine, now);
+    if (deadline > machine.inboxReadUpTo && machine.listening > 0) return barrierUpTo(machine, now);
     return void beginEnding(machine, endingOfTimeout(machine));
   }
   return hearRefusal(machine);
@@ -148,7 +148,7 @@ function fire(machine: Machine, { operation, at }: Timer, now: number): Decision
   if (request.kind === "step") return void retryNow(machine, operation as Operation<Work>);
   // An arrival from before the deadline must win, so the inbox has to be known up to that instant.
   const hasRivalArrivals = request.kind === "wait" || machine.listening > 1;
-  if (at > machine.horizon && hasRivalArrivals) return barrierUpTo(machine, now);
+  if (at > machine.inboxReadUpTo && hasRivalArrivals) return barrierUpTo(machine, now);
   const first = giveWay(machine, operation);
   if (first) return first;
   const seq =
@@ -162,7 +162,7 @@ function retryNow(machine: Machine, operation: Operation<Work>): void {
 }
 
 function barrierUpTo(machine: Machine, now: number): Need {
-  machine.nextHorizon = now;
+  machine.inboxToReadUpTo = now;
   machine.waitsChanged = true;
   return "barrier";
 }

@@ -34,7 +34,7 @@ export interface Host {
   /** Calls `begin` as workflow code, and resolves once the microtask queue has drained. */
   runTurn(machine: Machine, begin: () => void): Promise<void>;
   /** Now and then a promise, which lets timers and sockets have their turn. */
-  breathe(): Promise<void> | undefined;
+  yieldIfDue(): Promise<void> | undefined;
   /** If the caller is inside one of this machine's step bodies: fails that step, and returns the error to throw. */
   refuseInsideStep(machine: Machine, call: string): Error | undefined;
   readonly callSite?: (() => string | undefined) | undefined;
@@ -134,9 +134,9 @@ export class Machine {
   fault: NondeterminismError | undefined;
 
   /** Every arrival from before this instant has been read. */
-  horizon = 0;
-  /** The horizon that the barrier under way will establish. */
-  nextHorizon = 0;
+  inboxReadUpTo = 0;
+  /** The inboxReadUpTo that the barrier under way will establish. */
+  inboxToReadUpTo = 0;
   /** Open waits, sleeps and children. */
   listening = 0;
   /** Open waits and sleeps, for the row. */

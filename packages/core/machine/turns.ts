@@ -36,7 +36,7 @@ async function runTurn(
   machine.turn = machine.lastTurn = turn;
   await machine.host.runTurn(machine, begin);
   machine.turn = undefined;
-  const pause = machine.host.breathe();
+  const pause = machine.host.yieldIfDue();
   if (pause) await pause;
   return turn;
 }

@@ -45,10 +45,11 @@ export function inServingOrder(machine: Machine): Operation<Wait>[] {
 /** The row's `waits` and `waitNames`. It marks the waits that it shows as listed. */
 export function listWaits(machine: Machine): { waits: string; waitNames: string[] } {
   const { generation, mailbox, deadline } = machine;
-  const horizon = Math.max(machine.horizon, machine.nextHorizon);
+  const inboxReadUpTo = Math.max(machine.inboxReadUpTo, machine.inboxToReadUpTo);
   const names = new Set<string>();
   const waits: string[] = [];
-  if (machine.waits.size === 0 || (deadline !== undefined && deadline <= horizon)) return { waits: "", waitNames: [] };
+  if (machine.waits.size === 0 || (deadline !== undefined && deadline <= inboxReadUpTo))
+    return { waits: "", waitNames: [] };
 
   const inOrder = inServingOrder(machine);
   const isAnswered = (wait: Operation) => mailbox.headAt(addressOf.wait(publicId(wait, generation))) !== undefined;
@@ -59,7 +60,7 @@ export function listWaits(machine: Machine): { waits: string; waitNames: string[
   for (const wait of inOrder) {
     const { name, request } = wait;
     const id = publicId(wait, generation);
-    const isClosing = request.listing.startsWith("withdraw") || (request.until ?? Infinity) <= horizon;
+    const isClosing = request.listing.startsWith("withdraw") || (request.until ?? Infinity) <= inboxReadUpTo;
     if (isClosing || isAnswered(wait) || wait.rivals?.some((race) => decided.has(race))) continue;
     const place = (served.get(name) ?? 0) + 1;
     served.set(name, place);

@@ -14,7 +14,7 @@ import {
   type WorkflowEvent,
   workflow,
 } from "../../dacapo/index.ts";
-import { toNewRun } from "../../runtime/transfer/import.ts";
+import { toNewRun } from "../../transfer/import.ts";
 import { SqliteEventStore } from "../../stores/sqlite/index.ts";
 import { readFile } from "../repository.ts";
 import { drive, manualClock, type Stimulus } from "./drive.ts";

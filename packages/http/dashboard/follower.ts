@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { loadDecoder } from "../../core/log/decode.ts";
 import type { WorkflowEvent } from "../../core/log/events.ts";
 import type { RunRow, StoreReader } from "../../core/store/contract.ts";
-import { unknownRun } from "../../runtime/load.ts";
+import { unknownRun } from "../../runtime/reading/load.ts";
 import { getHistory } from "../../runtime/verbs/inspect.ts";
 import { type Position, positionAfter } from "../reading.ts";
 import { Timeline } from "../story/timeline.ts";

@@ -3,7 +3,7 @@ import { tokenCheck } from "../access.ts";
 import { createApiHandler } from "../handler.ts";
 import type { EndpointOptions } from "../options.ts";
 import { errorResponse, type Handler, logError } from "../responses.ts";
-import { problemResponse } from "../../runtime/web.ts";
+import { problemResponse } from "../../runtime/webhook/web.ts";
 import { assetAt } from "./assets.ts";
 import { checkHost, checkOrigin } from "./origin.ts";
 import { Viewer } from "./viewer.ts";

@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
 import type { Claimed, ListQuery, RunRow } from "../../core/store/contract.ts";
 import type { Clock } from "../../core/time.ts";
-import { STRIKES_MAX } from "../pass.ts";
-import { patiently } from "../patience.ts";
-import { monotonicMs } from "../scope.ts";
+import { STRIKES_MAX } from "../pass/pass.ts";
+import { retryTransient } from "../process/retry-transient.ts";
+import { monotonicMs } from "../process/scope.ts";
 import type { Settings } from "./options.ts";
 import type { PassEnd, Worker } from "./worker.ts";
 
@@ -55,7 +55,7 @@ export class Intake {
 
     const dueBy = clock && Math.floor(clock.now());
     const request = { workflows: this.#names, limit: room, dueBy, token: randomUUID(), owner, leaseMs };
-    const { claimed, nextDueInMs } = await patiently(() => store.claimDue(request));
+    const { claimed, nextDueInMs } = await retryTransient(() => store.claimDue(request));
     return {
       claimed: revisited.concat(claimed),
       passes: passes.concat(this.#worker.take(claimed, askedAt, clock)),
@@ -67,13 +67,13 @@ export class Intake {
   async #claimBlocked(limit: number): Promise<Claimed[]> {
     const { store, owner, leaseMs, workflows } = this.#settings;
     const query = { statuses: ["blocked" as const], limit, ...this.#revisit };
-    const rows = await patiently(() => store.list(query));
+    const rows = await retryTransient(() => store.list(query));
     const last = rows[limit - 1];
     this.#revisit = last && { after: { createdAt: last.createdAt, runId: last.runId } };
     const claim = async ({ runId, workflow }: RunRow): Promise<Claimed[]> => {
       const request = { runId, workflow, token: randomUUID(), owner, leaseMs };
       // One that we miss here is tried after its backoff.
-      const answer = await patiently(() => store.claim(request)).catch(() => undefined);
+      const answer = await retryTransient(() => store.claim(request)).catch(() => undefined);
       return answer?.outcome === "claimed" ? [answer] : [];
     };
     const ours = rows.filter((row) => workflows.has(row.workflow) && row.strikes < STRIKES_MAX);

@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect";
 import * as Fiber from "effect/Fiber";
-import type { Alarm } from "../alarm.ts";
+import type { Alarm } from "../process/alarm.ts";
 
 // Imported on first use, since Effect would double the time that `import "dacapo"` takes.
 

@@ -3,10 +3,10 @@ import { checkOptions } from "../../core/definition.ts";
 import { refusal } from "../../core/errors.ts";
 import type { StoreNotice } from "../../core/store/contract.ts";
 import { type Duration, type Instant, parseDuration, parseInstant } from "../../core/time.ts";
-import { Alarm } from "../alarm.ts";
-import { breathe, monotonicMs } from "../scope.ts";
+import { Alarm } from "../process/alarm.ts";
+import { yieldIfDue, monotonicMs } from "../process/scope.ts";
 import { observeBacklog } from "../telemetry/metrics.ts";
-import { afterMsBy } from "../virtual.ts";
+import { afterMsBy } from "../process/virtual.ts";
 import { Intake } from "./intake.ts";
 import { type SchedulerOptions, type Settings, settingsOf } from "./options.ts";
 import { type PassEnd, TICK, Worker } from "./worker.ts";
@@ -154,7 +154,7 @@ export class Scheduler {
     this.#alarm.ringIn(intervalMs);
     this.#stopObserving ??= observeBacklog(store, [...workflows.keys()]);
     try {
-      await breathe();
+      await yieldIfDue();
       const { isCapped, nextDueInMs } = await this.#intake.fill(clock);
       this.#isCapped = isCapped;
       this.#idleLooks++;

@@ -3,14 +3,14 @@ import type { WorkflowDefinition } from "../../core/definition.ts";
 import { isProblem, messageOf, quote, refusal, WorkflowError } from "../../core/errors.ts";
 import type { Claimed } from "../../core/store/contract.ts";
 import type { Clock } from "../../core/time.ts";
-import { Claim, ClaimLost } from "../claim.ts";
-import type { Mode } from "../driver.ts";
-import { Pass, STRIKES_ALONE } from "../pass.ts";
-import { readableNote, setBack } from "../setback.ts";
+import { Claim, ClaimLost } from "../pass/claim.ts";
+import type { Mode } from "../pass/driver.ts";
+import { Pass, STRIKES_ALONE } from "../pass/pass.ts";
+import { readableNote, releaseAsBlocked } from "../pass/release-after-error.ts";
 import { recordWake } from "../telemetry/metrics.ts";
-import { afterMs } from "../timers.ts";
+import { afterMs } from "../process/timers.ts";
 import type { RunOutcome } from "../types.ts";
-import { WarmRuns } from "../warm.ts";
+import { WarmRuns } from "../pass/warm.ts";
 import type { Settings } from "./options.ts";
 
 const PUT_OFF_MS = 250;
@@ -81,8 +81,8 @@ export class Worker {
     return [...claims.filter((claimed) => !isSuspect(claimed)), ...claims.filter(isSuspect)].map((claimed) => {
       const { store, leaseMs, logger, workflows } = this.#settings;
       recordWake(claimed);
-      const patience = () => this.#mode !== "leaving";
-      const claim = new Claim(claimed, { store, leaseMs, clock, patience, askedAt });
+      const keepTrying = () => this.#mode !== "leaving";
+      const claim = new Claim(claimed, { store, leaseMs, clock, keepTrying, askedAt });
       const definition = workflows.get(claimed.row.workflow) as WorkflowDefinition;
       const pass = new Pass(claim, { definition, logger, warm: this.warm });
       if (this.#mode !== "running") pass.setMode(this.#mode);
@@ -136,7 +136,7 @@ export class Worker {
           thrown instanceof WorkflowError
             ? thrown
             : refusal("internal", `The pass of run ${quote(runId)} failed: ${messageOf(thrown)}`, thrown);
-        await setBack(claim, error);
+        await releaseAsBlocked(claim, error);
         this.report(runId, error);
       }
     }

@@ -6,7 +6,7 @@ import { newRun } from "../../core/row/start.ts";
 import type { EventStore, NewRun } from "../../core/store/contract.ts";
 import { type Clock, parseDuration } from "../../core/time.ts";
 import { encodeValue } from "../../core/values/codec.ts";
-import { DEFAULT_LEASE_MS } from "../claim.ts";
+import { DEFAULT_LEASE_MS } from "../pass/claim.ts";
 import { traceparentOf } from "../telemetry/spans.ts";
 import { checkStore } from "./store.ts";
 

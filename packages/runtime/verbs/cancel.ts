@@ -7,11 +7,11 @@ import { inboxText } from "../../core/log/encode.ts";
 import { noteOf } from "../../core/row/note.ts";
 import type { Append, EventStore, RunRow } from "../../core/store/contract.ts";
 import { shorten } from "../../core/values/recorded-error.ts";
-import { Claim, ClaimLost, DEFAULT_LEASE_MS, defaultOwner, pokeHolder } from "../claim.ts";
-import { endByForce, giveUpCompensations } from "../force.ts";
-import { unknownRun } from "../load.ts";
-import { briefly, patiently } from "../patience.ts";
-import { monotonicMs } from "../scope.ts";
+import { Claim, ClaimLost, DEFAULT_LEASE_MS, defaultOwner, pokeHolder } from "../pass/claim.ts";
+import { endByForce, giveUpCompensations } from "../pass/force.ts";
+import { unknownRun } from "../reading/load.ts";
+import { whileCallerWaits, retryTransient } from "../process/retry-transient.ts";
+import { monotonicMs } from "../process/scope.ts";
 import { alreadyFinished, checkStore, requireRow } from "./store.ts";
 import { announce } from "./wait.ts";
 
@@ -46,7 +46,9 @@ export async function cancelRun(
 
   // Without its strikes, a run that was blocked for crashing gets to replay and compensate.
   const body = inboxText("cancel-requested", "", { reason: why });
-  const outcome = await patiently(() => store.append({ runId, id: cancelInboxId(false), body, patch: { strikes: 0 } }));
+  const outcome = await retryTransient(() =>
+    store.append({ runId, id: cancelInboxId(false), body, patch: { strikes: 0 } }),
+  );
   if (outcome === "accepted") pokeHolder(store, runId);
   if (outcome === "missing") throw unknownRun(runId);
   if (outcome === "closed" && (await requireRow(store, runId)).status !== "cancelled") throw tooLate(runId);
@@ -64,7 +66,7 @@ async function force(store: EventStore, runId: string, reason: string | null): P
     // the run is about to finish, and then the request must not land after its final event.
     const guard = { nonce: row.nonce, logLength: row.inboxOpen ? undefined : row.logLength };
     const append: Append = { runId, id: cancelInboxId(true), body, guard, evenIfClosed: !row.inboxOpen };
-    const outcome = await patiently(() => store.append({ ...append, patch: { inboxOpen: false } }));
+    const outcome = await retryTransient(() => store.append({ ...append, patch: { inboxOpen: false } }));
     if (outcome === "accepted" || outcome === "duplicate") return takeAndEnd(store, row, reason);
   }
 }
@@ -76,19 +78,19 @@ async function giveUpRetry(store: EventStore, first: RunRow): Promise<void> {
   const body = inboxText("retry-requested", "", {});
   do {
     const wake: Append = { runId, id: uniqueInboxId(randomUUID()), body, evenIfClosed: true, guard: { nonce } };
-    await patiently(() => store.append(wake));
+    await retryTransient(() => store.append(wake));
     await takeAndEnd(store, first, null);
-  } while (isSameRetry(await patiently(() => store.get(runId))));
+  } while (isSameRetry(await retryTransient(() => store.get(runId))));
 }
 
 async function takeAndEnd(store: EventStore, { runId, workflow, nonce }: RunRow, reason: string | null): Promise<void> {
   const leaseMs = DEFAULT_LEASE_MS;
   const askedAt = monotonicMs();
   const request = { runId, workflow, token: randomUUID(), owner: defaultOwner(), leaseMs, steal: true };
-  const answer = await patiently(() => store.claim(request));
+  const answer = await retryTransient(() => store.claim(request));
   if (answer.outcome !== "claimed") return;
   pokeHolder(store, runId);
-  const claim = new Claim(answer, { store, leaseMs, clock: store.clock, patience: briefly, askedAt });
+  const claim = new Claim(answer, { store, leaseMs, clock: store.clock, keepTrying: whileCallerWaits, askedAt });
   try {
     const { row } = answer;
     const reopened = row.nonce === nonce ? reopenedAt(row) : undefined;

@@ -7,9 +7,9 @@ import { inboxText } from "../../core/log/encode.ts";
 import { type Listing, listingOf, unanswered } from "../../core/row/waits.ts";
 import type { Append, AppendOutcome, EventStore, RowGuard, SqlClient } from "../../core/store/contract.ts";
 import { encodeValue } from "../../core/values/codec.ts";
-import { pokeHolder } from "../claim.ts";
-import { readInbox, unknownRun } from "../load.ts";
-import { patiently } from "../patience.ts";
+import { pokeHolder } from "../pass/claim.ts";
+import { readInbox, unknownRun } from "../reading/load.ts";
+import { retryTransient } from "../process/retry-transient.ts";
 import { alreadyFinished, checkStore, sqlFor } from "./store.ts";
 
 export interface DeliverOptions {
@@ -50,10 +50,10 @@ function accessTo(store: EventStore, tx: SqlClient | undefined): Access {
   if (tx === undefined) {
     return {
       inLine: (runId, work) => inLine(store, runId, work),
-      get: (runId) => patiently(() => store.get(runId)),
-      read: (request) => patiently(() => store.read(request)),
+      get: (runId) => retryTransient(() => store.get(runId)),
+      read: (request) => retryTransient(() => store.read(request)),
       async append(append) {
-        const outcome = await patiently(() => store.append(append));
+        const outcome = await retryTransient(() => store.append(append));
         if (outcome === "accepted") pokeHolder(store, append.runId);
         return outcome;
       },

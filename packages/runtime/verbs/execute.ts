@@ -4,15 +4,15 @@ import { quote, refusal } from "../../core/errors.ts";
 import { anotherWorkflow } from "../../core/machine/mismatch.ts";
 import type { EventStore, NewRun } from "../../core/store/contract.ts";
 import type { Clock } from "../../core/time.ts";
-import { Claim, defaultOwner } from "../claim.ts";
-import { unknownRun } from "../load.ts";
-import { outcomeOfRow } from "../outcome.ts";
-import { Pass } from "../pass.ts";
-import { patiently } from "../patience.ts";
-import { monotonicMs } from "../scope.ts";
-import { putBack } from "../setback.ts";
+import { Claim, defaultOwner } from "../pass/claim.ts";
+import { unknownRun } from "../reading/load.ts";
+import { outcomeOfRow } from "../reading/outcome.ts";
+import { Pass } from "../pass/pass.ts";
+import { retryTransient } from "../process/retry-transient.ts";
+import { monotonicMs } from "../process/scope.ts";
+import { releaseAsItWas } from "../pass/release-after-error.ts";
 import type { Logger, RunOutcome } from "../types.ts";
-import { warmRunsOf } from "../warm.ts";
+import { warmRunsOf } from "../pass/warm.ts";
 import { checkClock, checkLease, checkStart, prepareRun } from "./arguments.ts";
 
 export interface ExecuteOptions<Input = unknown, Output = unknown> {
@@ -74,7 +74,7 @@ export async function executeRun<Input, Output>(options: ExecuteOptions<Input, O
 
   const askedAt = monotonicMs();
   const request = { runId, workflow: definition.name, token: randomUUID(), owner: defaultOwner(), leaseMs, create };
-  const answer = await patiently(() => store.claim(request));
+  const answer = await retryTransient(() => store.claim(request));
   if (answer.outcome === "missing") throw inputError ?? unknownRun(runId);
   const { row } = answer;
   if (answer.outcome === "refused") {
@@ -86,8 +86,8 @@ export async function executeRun<Input, Output>(options: ExecuteOptions<Input, O
     return (await outcomeOfRow(store, row)) as RunOutcome<Output>;
   }
 
-  const patience = (failingForMs: number) => failingForMs < leaseMs;
-  const claim = new Claim(answer, { store, leaseMs, clock, patience, askedAt });
+  const keepTrying = (failingForMs: number) => failingForMs < leaseMs;
+  const claim = new Claim(answer, { store, leaseMs, clock, keepTrying, askedAt });
   const pass = new Pass(claim, {
     definition,
     logger,
@@ -99,7 +99,7 @@ export async function executeRun<Input, Output>(options: ExecuteOptions<Input, O
   try {
     return (await pass.run()) as RunOutcome<Output>;
   } catch (error) {
-    await putBack(claim, error, row.inboxLength);
+    await releaseAsItWas(claim, error, row.inboxLength);
     throw error;
   }
 }

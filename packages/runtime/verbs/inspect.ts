@@ -13,8 +13,8 @@ import {
   type StoreReader,
 } from "../../core/store/contract.ts";
 import { toIso } from "../../core/time.ts";
-import { loadHistory } from "../load.ts";
-import { patiently } from "../patience.ts";
+import { loadHistory } from "../reading/load.ts";
+import { retryTransient } from "../process/retry-transient.ts";
 import type { RunRecord } from "../types.ts";
 import { checkStore, requireRow } from "./store.ts";
 
@@ -56,7 +56,7 @@ export async function getRun(store: StoreReader, run: string | { readonly key: s
   checkStore(store);
   const isKey = typeof run === "object" && run !== null;
   const id = isKey ? checkId(run.key, "key") : checkId(run, "run id");
-  const row = await patiently(() => (isKey ? store.getByKey(id) : store.get(id)));
+  const row = await retryTransient(() => (isKey ? store.getByKey(id) : store.get(id)));
   return row && recordOf(row);
 }
 
@@ -121,7 +121,7 @@ export async function listRuns(store: StoreReader, options: ListOptions = {}): P
     limit: limit + 1,
     after: options.after == null ? undefined : parseCursor(options.after),
   };
-  const rows = query.statuses?.length === 0 ? [] : await patiently(() => store.list(query));
+  const rows = query.statuses?.length === 0 ? [] : await retryTransient(() => store.list(query));
   const last = rows.length > limit ? rows[limit - 1] : undefined;
   const next = last ? Buffer.from(`${last.createdAt}:${last.runId}`).toString("base64url") : null;
   return { runs: rows.slice(0, limit).map(recordOf), next };
@@ -148,11 +148,11 @@ export async function getHistory(
   const row = await requireRow(store, runId);
   try {
     if (generations === "current") {
-      const { cursor, inbox } = await patiently(() => loadHistory(store, row));
+      const { cursor, inbox } = await retryTransient(() => loadHistory(store, row));
       return [...cursor, ...inbox];
     }
     const decoder = await loadDecoder();
-    const { log, inbox } = await patiently(() => store.read({ runId, logFrom: 0, inboxFrom: 0 }));
+    const { log, inbox } = await retryTransient(() => store.read({ runId, logFrom: 0, inboxFrom: 0 }));
     return [...decoder.log(runId, log, 0, row.logLength), ...decoder.inbox(runId, inbox, 0, row.inboxLength)];
   } catch (error) {
     // A run that was deleted between the two reads is unknown, not corrupt.

@@ -4,9 +4,9 @@ import { checkId } from "../../core/limits.ts";
 import { noteOf } from "../../core/row/note.ts";
 import type { EventStore, ListQuery, RunRow } from "../../core/store/contract.ts";
 import { type Instant, parseInstant } from "../../core/time.ts";
-import { removeFinished, tellParent } from "../aftermath.ts";
-import { loadFinal } from "../load.ts";
-import { patiently } from "../patience.ts";
+import { removeFinished, tellParent } from "../pass/finish-duties.ts";
+import { loadFinal } from "../reading/load.ts";
+import { retryTransient } from "../process/retry-transient.ts";
 import { checkStatuses } from "./inspect.ts";
 import { checkStore } from "./store.ts";
 
@@ -16,7 +16,7 @@ const isDone = (row: RunRow) => row.finishedAt !== null && noteOf(row).reopened 
 
 /** False if the run has changed since its row was read. A child's result reaches its parent first. */
 async function remove(store: EventStore, row: RunRow): Promise<boolean> {
-  return patiently(async (isRepeat) => {
+  return retryTransient(async (isRepeat) => {
     const final = noteOf(row).owed && (await loadFinal(store, row));
     if (final) await tellParent(store, row, final);
     return removeFinished(store, row, isRepeat);
@@ -28,7 +28,7 @@ export async function deleteRun(store: EventStore, runId: string): Promise<boole
   checkStore(store);
   checkId(runId, "run id");
   for (;;) {
-    const row = await patiently(() => store.get(runId));
+    const row = await retryTransient(() => store.get(runId));
     if (!row) return false;
     if (!isDone(row)) {
       const state = row.finishedAt === null ? row.status : "retrying its compensations";
@@ -62,7 +62,7 @@ export async function purgeRuns(store: EventStore, options: PurgeOptions): Promi
   if (filter.statuses?.length === 0) return { deleted };
   for (let after: ListQuery["after"]; ; ) {
     const query = { ...filter, after };
-    const rows = await patiently(() => store.list(query));
+    const rows = await retryTransient(() => store.list(query));
     const removed = await Promise.all(rows.filter(isDone).map((row) => remove(store, row)));
     deleted += removed.filter(Boolean).length;
     const last = rows[PURGE_BATCH - 1];

@@ -9,8 +9,8 @@ import { isFinal } from "../../core/log/events.ts";
 import { planRetry } from "../../core/log/queries.ts";
 import { noteOf, noteText } from "../../core/row/note.ts";
 import type { Append, EventStore, RunRow } from "../../core/store/contract.ts";
-import { loadHistory } from "../load.ts";
-import { patiently } from "../patience.ts";
+import { loadHistory } from "../reading/load.ts";
+import { retryTransient } from "../process/retry-transient.ts";
 import { checkStore, requireRow } from "./store.ts";
 
 export interface RetryRunOptions {
@@ -31,7 +31,7 @@ export async function retryRun(store: EventStore, runId: string, options: RetryR
     if (row.finishedAt === null && !isBlocked) {
       throw refusal("conflict", `Run ${quote(runId)} is ${row.status}. Only a failed or blocked run can be retried.`);
     }
-    if (await (isBlocked ? unblock(store, row) : patiently(() => requestRetry(store, row, step)))) return;
+    if (await (isBlocked ? unblock(store, row) : retryTransient(() => requestRetry(store, row, step)))) return;
   }
 }
 
@@ -51,7 +51,7 @@ async function unblock(store: EventStore, row: RunRow): Promise<boolean> {
       note: noteText({ ...noteOf(row), blocked: undefined, tries: undefined, trials: undefined }),
     },
   };
-  return isAppended(await patiently(() => store.append(append)));
+  return isAppended(await retryTransient(() => store.append(append)));
 }
 
 /** For a finished run. False if it has changed since its row was read. */

@@ -1,7 +1,7 @@
 import { checkOptions, checkWorkflow, type WorkflowDefinition } from "../../core/definition.ts";
 import { quote, refusal } from "../../core/errors.ts";
 import type { EventStore, SqlClient } from "../../core/store/contract.ts";
-import { patiently } from "../patience.ts";
+import { retryTransient } from "../process/retry-transient.ts";
 import { checkStart, prepareRun } from "./arguments.ts";
 import { sqlFor } from "./store.ts";
 
@@ -28,7 +28,7 @@ export async function startRun<Input>(options: StartOptions<Input>): Promise<Sta
   const { store, tx } = options;
   const sql = tx === undefined ? undefined : sqlFor(store, tx);
   const run = await prepareRun(definition, options, store.clock);
-  const { row } = await (sql && tx ? sql.create(run, tx) : patiently(() => store.create(run)));
+  const { row } = await (sql && tx ? sql.create(run, tx) : retryTransient(() => store.create(run)));
   if (row.runId === run.runId && row.workflow !== run.workflow) {
     const taken = `Run ${quote(run.runId)} belongs to the workflow ${quote(row.workflow)}, not to ${quote(run.workflow)}.`;
     throw refusal("conflict", `${taken} Choose another run id.`);

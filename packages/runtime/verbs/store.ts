@@ -1,7 +1,7 @@
 import { quote, refusal, show, type WorkflowError } from "../../core/errors.ts";
 import type { EventStore, RunRow, SqlClient, SqlFeatures, StoreReader } from "../../core/store/contract.ts";
-import { unknownRun } from "../load.ts";
-import { patiently } from "../patience.ts";
+import { unknownRun } from "../reading/load.ts";
+import { retryTransient } from "../process/retry-transient.ts";
 
 export function needsSql(what: string): WorkflowError {
   return refusal("unsupported", `${what} needs a SQL store: Postgres, MySQL or SQLite. This store is none of them.`);
@@ -20,7 +20,7 @@ export function sqlFor(store: EventStore, tx: SqlClient): SqlFeatures {
 }
 
 export async function requireRow(store: StoreReader, runId: string): Promise<RunRow> {
-  const row = await patiently(() => store.get(runId));
+  const row = await retryTransient(() => store.get(runId));
   if (!row) throw unknownRun(runId);
   return row;
 }

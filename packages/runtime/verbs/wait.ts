@@ -4,11 +4,11 @@ import { checkId } from "../../core/limits.ts";
 import type { FinalEvent } from "../../core/log/events.ts";
 import type { EventStore } from "../../core/store/contract.ts";
 import { type Duration, parseDuration } from "../../core/time.ts";
-import { Alarm } from "../alarm.ts";
-import { loadFinal, unknownRun } from "../load.ts";
-import { resultOf } from "../outcome.ts";
-import { patiently } from "../patience.ts";
-import { afterMs } from "../timers.ts";
+import { Alarm } from "../process/alarm.ts";
+import { loadFinal, unknownRun } from "../reading/load.ts";
+import { resultOf } from "../reading/outcome.ts";
+import { retryTransient } from "../process/retry-transient.ts";
+import { afterMs } from "../process/timers.ts";
 import type { RunResult } from "../types.ts";
 import { checkStore } from "./store.ts";
 
@@ -92,7 +92,7 @@ export async function waitForRun<Output = unknown>(
     throw refusal("not-found", `Run ${quote(runId)} was deleted before its result was read. Raise its retention.`);
   };
   // Once the store has answered, an outage only makes the wait longer.
-  const lookPatiently = () => patiently(look, hasSeenRun ? () => !isOver : undefined);
+  const lookThroughOutages = () => retryTransient(look, hasSeenRun ? () => !isOver : undefined);
 
   let disarm: (() => void) | undefined;
   const watch = async (first: FinalEvent | undefined) => {
@@ -102,7 +102,7 @@ export async function waitForRun<Output = unknown>(
       const sharedMs = Math.min(POLL_MS_A_WAITER * (waitersByStore.get(store)?.byRun.size ?? 0), POLL_MS_MAX);
       waiter.lookAgain.ringIn(Math.max(pollMs, sharedMs));
       await new Promise<void>((resolve) => (disarm = waiter.lookAgain.whenRung(resolve)));
-      final = waiter.final ?? (await lookPatiently());
+      final = waiter.final ?? (await lookThroughOutages());
     }
     return final as FinalEvent;
   };
@@ -110,7 +110,7 @@ export async function waitForRun<Output = unknown>(
   signal?.throwIfAborted();
   const cleanUps = [enlist(store, runId, waiter), () => disarm?.()];
   try {
-    const first = await lookPatiently();
+    const first = await lookThroughOutages();
     const final = await new Promise<FinalEvent>((resolve, reject) => {
       signal?.throwIfAborted();
       const abort = () => reject(signal?.reason);

@@ -3,7 +3,7 @@ import type { CursorEvent, ExternalEvent } from "../../core/log/events.ts";
 import { isExternal } from "../../core/log/events.ts";
 import { replay } from "../../core/machine/replay.ts";
 import { getHistory } from "../../dacapo/index.ts";
-import { createHost } from "../../runtime/host.ts";
+import { createHost } from "../../runtime/pass/host.ts";
 import type { Execution } from "./execution.ts";
 import { type Catalogue, Instrumented } from "./instrument.ts";
 import type { RunLedger, Stretch } from "./ledger.ts";

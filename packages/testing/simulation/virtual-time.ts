@@ -1,7 +1,7 @@
 import { clearTimeout, setImmediate, setTimeout } from "node:timers";
 import { Heap } from "../../core/heap.ts";
 import { deriveUuid } from "../../core/ids.ts";
-import { VIRTUAL, type VirtualClock } from "../../runtime/virtual.ts";
+import { VIRTUAL, type VirtualClock } from "../../runtime/process/virtual.ts";
 import { draw } from "./schedule.ts";
 
 // Taken at load, so that a test runner's fake timers do not stop the kit.

@@ -1,0 +1,215 @@
+import * as S from "effect/Schema";
+import { expect, it, vi } from "vitest";
+import { z } from "zod";
+import {
+  cancelRun,
+  deleteRun,
+  deliverEvent,
+  getRun,
+  listRuns,
+  purgeRuns,
+  retryRun,
+  startRun,
+  workflow,
+} from "../../dacapo/index.ts";
+import type { StepError } from "../../dacapo/index.ts";
+import { fail, World } from "../fixtures/world.ts";
+
+const double = workflow("double", async (ctx, n: number) =>
+  ctx.step("double", () => (n < 0 ? fail("negative") : n * 2)),
+);
+const waiter = workflow("waiter", async (ctx) => ctx.waitForEvent("go"));
+const statusOf = async ({ store }: World, runId: string) => (await getRun(store, runId))?.status;
+
+it("runs thousands of children, while the parent holds no worker", async () => {
+  const world = new World();
+  const parent = workflow("parent", async (ctx) => {
+    const results = await Promise.all(Array.from({ length: 3000 }, (_, n) => ctx.child(double, n)));
+    return results.reduce((sum, n) => sum + n);
+  });
+  expect(await world.run(parent)).toEqual({ status: "waiting", eventName: "child:double" });
+  expect(await getRun(world.store, "r")).toMatchObject({ owner: null, wakeAt: null });
+  while ((await statusOf(world, "r")) !== "completed") await world.tick(parent, double);
+  expect((await world.run(parent)).output).toBe(2999 * 3000);
+  expect((await world.log()).filter((event) => event === "child-finished")).toHaveLength(3000);
+});
+
+it("gives the parent a StepError for a child that fails, is cancelled, or cannot be started", async () => {
+  const world = new World();
+  await startRun({ workflow: waiter, runId: "taken", store: world.store });
+  const parent = workflow("parent", async (ctx) => {
+    const calls = [
+      ctx.child(double, -1),
+      ctx.child(waiter, null, { runId: "doomed" }),
+      ctx.child(waiter, null, { runId: "taken" }),
+      ctx.child(waiter, new Map()),
+    ];
+    return Promise.all(calls.map((call) => call.catch((error: StepError) => error.message)));
+  });
+  await world.run(parent);
+  await cancelRun(world.store, "doomed", "not needed");
+  await world.tick(parent, double, waiter);
+  expect((await world.run(parent)).output).toEqual(
+    ["negative", "cancelled: not needed", 'Another run has the id "taken"', "a Map"].map((text) =>
+      expect.stringContaining(text),
+    ),
+  );
+});
+
+it("cancels children and grandchildren with the parent, and a child that loses a race", async () => {
+  const world = new World();
+  const middle = workflow("middle", async (ctx) => ctx.child(waiter, null, { runId: "grandchild" }));
+  const parent = workflow("parent", async (ctx) => {
+    await ctx.race({ slow: ctx.child(waiter, null, { runId: "loser" }), timer: ctx.sleep("1m") });
+    await ctx.child(middle, null, { runId: "child" });
+  });
+  await world.run(parent);
+  world.advance("1m");
+  await world.tick(parent, middle, waiter);
+  expect([await statusOf(world, "loser"), await statusOf(world, "grandchild")]).toEqual(["cancelled", "waiting"]);
+  await cancelRun(world.store, "r");
+  await world.tick(parent, middle, waiter);
+  expect((await listRuns(world.store, { status: "cancelled" })).runs).toHaveLength(4);
+});
+
+it("does not start again a child that finished and was deleted while its parent was dead", async () => {
+  const world = new World();
+  const body = vi.fn(() => 1);
+  const brief = workflow("brief", async (ctx) => ctx.step("once", body), { retention: 0 });
+  const parent = workflow("parent", async (ctx) => Promise.all([ctx.child(brief), ctx.waitForEvent("go")]));
+  world.store.crashAt(({ release }) => release !== undefined);
+  await expect(world.run(parent)).rejects.toThrow("Crashed");
+  await world.tick(brief);
+  world.advance("30s");
+  await deliverEvent(world.store, "r", "go", 2);
+  await world.tick(parent, brief);
+  expect((await world.run(parent)).output).toEqual([1, 2]);
+  expect(body).toHaveBeenCalledTimes(1);
+});
+
+it.each(["a scheduler", "purgeRuns"])(
+  "lets %s tell the parent of a child that died just after finishing",
+  async (who) => {
+    const world = new World();
+    const parent = workflow("parent", async (ctx) => ctx.child(double, 4));
+    await world.run(parent);
+    const append = vi.spyOn(world.store, "append").mockImplementation(() => new Promise(() => {}));
+    void world.tick(double);
+    await vi.waitFor(() => expect(append).toHaveBeenCalled());
+    append.mockRestore();
+    world.advance("30s");
+    if (who === "purgeRuns")
+      expect(await purgeRuns(world.store, { finishedBefore: world.now })).toEqual({ deleted: 1 });
+    else await world.tick(double);
+    expect((await world.run(parent)).output).toBe(8);
+  },
+);
+
+it("retries a failed child with its parent, and keeps its sibling's later result", async () => {
+  const world = new World();
+  const first = vi.fn(() => 1);
+  const second = vi
+    .fn<() => number>()
+    .mockImplementationOnce(() => fail("once"))
+    .mockReturnValue(2);
+  const flaky = workflow("flaky", async (ctx) => (await ctx.step("first", first)) + (await ctx.step("second", second)));
+  const parent = workflow("parent", async (ctx) =>
+    Promise.all([ctx.child(flaky), ctx.child(waiter, null, { runId: "w" })]),
+  );
+  await world.run(parent);
+  await world.tick(parent, flaky, waiter);
+  expect(await statusOf(world, "r")).toBe("failed");
+  await deliverEvent(world.store, "w", "go", "late");
+  await world.tick(parent, flaky, waiter);
+  await retryRun(world.store, "r");
+  await world.tick(parent, flaky, waiter);
+  expect((await world.run(parent)).output).toEqual([3, "late"]);
+  expect(first).toHaveBeenCalledTimes(1);
+});
+
+it.each([
+  ["no schema", undefined],
+  ["a Standard Schema", z.object({ pages: z.array(z.number()) })],
+  ["an Effect Schema", S.Struct({ pages: S.Array(S.Number) })],
+])("gives a child with %s its input as it was at the call", async (_, input) => {
+  const world = new World();
+  const echo = workflow("echo", async (_ctx, given: { pages: number[] }) => given.pages, { input });
+  const parent = workflow("parent", async (ctx) => {
+    const shared = { pages: [] as number[] };
+    return Promise.all([1, 2].map((page) => (shared.pages.push(page), ctx.child(echo, shared))));
+  });
+  await world.run(parent);
+  while ((await statusOf(world, "r")) !== "completed") await world.tick(parent, echo);
+  expect((await world.run(parent)).output).toEqual([[1], [1, 2]]);
+});
+
+it("compensates a retried parent that fails again before it has retried its child", async () => {
+  const world = new World();
+  const undo = vi.fn();
+  const parent = workflow("parent", async (ctx) => {
+    const branch = async () => {
+      await ctx.waitForEvent("go");
+      void ctx.step("book", () => {}, { compensate: undo });
+      fail("bug");
+    };
+    await Promise.all([ctx.child(double, -1), branch()]);
+  });
+  await world.run(parent);
+  while ((await statusOf(world, "r")) !== "failed") await world.tick(parent, double);
+  await retryRun(world.store, "r");
+  await deliverEvent(world.store, "r", "go");
+  expect((await world.run(parent)).error?.detail).toBe("bug");
+  expect(undo).toHaveBeenCalledTimes(1);
+});
+
+it("does not start a failed child from the top when it was deleted before its parent's retry", async () => {
+  const world = new World();
+  const charge = vi.fn();
+  const child = workflow("child", async (ctx) => ctx.step("charge", charge).then(() => fail("bug")));
+  const parent = workflow("parent", async (ctx) => ctx.child(child, undefined, { runId: "c" }));
+  await world.run(parent);
+  while ((await statusOf(world, "r")) !== "failed") await world.tick(parent, child);
+  await deleteRun(world.store, "c");
+  await retryRun(world.store, "r");
+  await world.tick(parent, child);
+  expect([await statusOf(world, "r"), charge.mock.calls.length]).toEqual(["failed", 1]);
+  expect((await world.run(parent)).error?.detail).toContain("has been deleted");
+});
+
+it("waits for a retried child to be cancelled before it compensates", async () => {
+  const world = new World();
+  const flaky = vi.fn().mockImplementationOnce(() => fail("once"));
+  const child = workflow("child", async (ctx) => ctx.step("flaky", flaky).then(() => ctx.waitForEvent("never")));
+  const seen: unknown[] = [];
+  const parent = workflow("parent", async (ctx) => {
+    const compensate = async () => seen.push(await statusOf(world, "c"));
+    const book = ctx.waitForEvent("go").then(() => ctx.step("book", () => {}, { compensate }));
+    await Promise.all([ctx.child(child, undefined, { runId: "c" }), book]);
+  });
+  await world.run(parent);
+  while ((await statusOf(world, "r")) !== "failed") await world.tick(parent, child);
+  await retryRun(world.store, "r");
+  await deliverEvent(world.store, "r", "go");
+  await world.tick(parent, child);
+  await cancelRun(world.store, "r");
+  await world.run(parent);
+  await world.tick(parent, child);
+  expect(seen).toEqual(["cancelled"]);
+});
+
+it("compensates a retried parent that ends before it has heard a kept child's result again", async () => {
+  const world = new World();
+  const undo = vi.fn();
+  const parent = (isCorrected: boolean) =>
+    workflow("parent", async (ctx) => {
+      const child = ctx.child(double, 1);
+      await ctx.step("book", () => {}, isCorrected ? { compensate: undo } : {});
+      await child;
+      fail("bug");
+    });
+  await world.run(parent(false));
+  while ((await statusOf(world, "r")) !== "failed") await world.tick(parent(false), double);
+  await retryRun(world.store, "r");
+  await cancelRun(world.store, "r");
+  expect([(await world.run(parent(true))).status, undo.mock.calls.length]).toEqual(["cancelled", 1]);
+});

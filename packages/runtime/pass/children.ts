@@ -1,0 +1,139 @@
+import { quote, refusal } from "../../core/errors.ts";
+import { cancelInboxId } from "../../core/ids.ts";
+import { inboxText } from "../../core/log/encode.ts";
+import type { ChildRef } from "../../core/log/queries.ts";
+import type { ChildEffect } from "../../core/machine/machine.ts";
+import { addressOf } from "../../core/machine/mailbox.ts";
+import type { Child, Operation } from "../../core/machine/operation.ts";
+import { newRun } from "../../core/row/start.ts";
+import type { AppendOutcome, EventStore } from "../../core/store/contract.ts";
+import type { Encoded } from "../../core/values/json.ts";
+import { requestRetry } from "../verbs/retry.ts";
+import { traceparentOf } from "../telemetry/spans.ts";
+import type { Claim } from "./claim.ts";
+import { isTransient } from "../process/retry-transient.ts";
+import type { Writer } from "./writer.ts";
+
+// A parent's writes to its children. The store is atomic for one run only, so each is safe to repeat.
+
+const EFFECTS_AT_ONCE = 256;
+
+const refOf = ({ request }: Operation<Child>): ChildRef => ({ runId: request.runId as string, nonce: request.nonce });
+
+const CANCEL_REQUEST = {
+  id: cancelInboxId(false),
+  body: inboxText("cancel-requested", "", { reason: "Its parent no longer needs it." }),
+};
+
+function cancelChild(store: EventStore, { runId, nonce }: ChildRef): Promise<AppendOutcome> {
+  return store.append({ runId, ...CANCEL_REQUEST, guard: { nonce } });
+}
+
+function needsCreating({ type, child }: ChildEffect): boolean {
+  // It has run. If it is gone now, creating it would run its recorded steps again.
+  if (child.request.setAside !== undefined || child.state === "settled") return false;
+  // Creating a run is not fenced. So a child that someone else may still create is created here, already cancelled.
+  return type === "start" ? child.state === "open" : type === "cancel" && child.request.mayStartLate === true;
+}
+
+/** Does the next few of the machine's effects. The events that call for them must be durable. */
+export async function doEffects(writer: Writer): Promise<void> {
+  const { claim, machine } = writer;
+  if (claim.mayHaveExpired) await claim.confirm();
+  const effects = machine.effects.slice(0, EFFECTS_AT_ONCE);
+  const refusals = new Map<Operation<Child>, unknown>();
+
+  const starts = effects.filter(needsCreating);
+  await claim.ask((isRepeat) => startChildren(writer, starts, isRepeat, refusals));
+  const others = effects.filter(({ type }) => type !== "start");
+  await Promise.all(others.map((effect) => claim.ask(() => cancelOrRetry(claim.store, effect, refusals))));
+
+  machine.effects.splice(0, effects.length);
+  if (refusals.size === 0) return;
+  // A child that is gone may have finished and been deleted. Then its result is in the inbox, and outranks this.
+  await writer.catchUp(true);
+  for (const [child, error] of refusals) machine.refusals.push({ child, error });
+}
+
+async function startChildren(
+  writer: Writer,
+  starts: readonly ChildEffect[],
+  isRepeat: boolean,
+  refusals: Map<Operation<Child>, unknown>,
+): Promise<void> {
+  const { claim, machine } = writer;
+  const { store } = claim;
+  // A child tells its parent before it is deleted. So: look for the child first, and then for its result.
+  const unsure = starts
+    .filter((effect) => effect.type !== "start" || effect.mayBeDone || isRepeat)
+    .map(({ child }) => child);
+  const rows = await Promise.all(unsure.map((child) => store.get(refOf(child).runId)));
+  const started = new Set(unsure.filter((child, index) => rows[index]?.nonce === child.request.nonce));
+  if (started.size < unsure.length) await writer.catchUp(true);
+
+  // As late as can be, since nothing else stops a worker that has lost the run from creating its children.
+  if (claim.mayHaveExpired) await claim.confirm();
+  const parent = { runId: machine.runId, nonce: machine.start.data.nonce };
+  const start = async ({ type, child }: ChildEffect) => {
+    const { runId, nonce } = refOf(child);
+    if (started.has(child) || machine.mailbox.headAt(addressOf.child(nonce))) return;
+    let input: Encoded;
+    try {
+      input = await child.request.input();
+    } catch (error) {
+      return void refusals.set(child, error);
+    }
+    const traceparent = traceparentOf(machine);
+    const now = claim.now();
+    const run = newRun(child.request.definition, { runId, nonce, input, parent, traceparent, now });
+    const cancelled = { inbox: [{ index: 0, at: now, ...CANCEL_REQUEST }], state: {}, createdAt: now, dueAt: now };
+    const { row } = await store.create(type === "cancel" ? { ...run, restore: cancelled } : run);
+    if (row.nonce === nonce) return void claim.children.push({ runId, nonce });
+    refusals.set(
+      child,
+      refusal("conflict", `Another run has the id ${quote(runId)}. Give the child an id of its own.`),
+    );
+  };
+  // A repeat must not overtake a create that is still under way.
+  const results = await Promise.allSettled(starts.map(start));
+  for (const result of results) if (result.status === "rejected") throw result.reason;
+}
+
+async function cancelOrRetry(
+  store: EventStore,
+  effect: ChildEffect,
+  refusals: Map<Operation<Child>, unknown>,
+): Promise<void> {
+  const { child } = effect;
+  const { runId, nonce } = refOf(child);
+  const gone = () => refusal("not-found", `The child run ${quote(runId)} was never started, or has been deleted.`);
+  if (effect.type !== "retry") {
+    const outcome = await cancelChild(store, { runId, nonce });
+    if (outcome === "accepted") return;
+    // Any other answer may be about another run with this id.
+    const found = outcome === "missing" ? null : await store.get(runId);
+    if (found?.nonce !== nonce) refusals.set(child, gone());
+    // The parent began to end before it had retried the child, which therefore has nothing more to report.
+    else if (found.finishedAt !== null && found.logLength - 1 === child.request.setAside) {
+      refusals.set(child, refusal("conflict", `The child run ${quote(runId)} had failed, and was not retried.`));
+    }
+    return;
+  }
+  const row = await store.get(runId);
+  if (row?.nonce !== nonce) return void refusals.set(child, gone());
+  // Retried already, by us or by hand. It will report again.
+  if (row.finishedAt === null || row.logLength !== effect.finalSeq + 1) return;
+  try {
+    await requestRetry(store, row, undefined);
+  } catch (error) {
+    if (isTransient(error)) throw error;
+    refusals.set(child, error);
+  }
+}
+
+/** Empties `children`, a few at a time. `ask` says how long a failing store is tried. */
+export async function cancelChildren(store: EventStore, children: ChildRef[], ask: Claim["ask"]): Promise<void> {
+  while (children.length > 0) {
+    await Promise.all(children.splice(0, EFFECTS_AT_ONCE).map((child) => ask(() => cancelChild(store, child))));
+  }
+}

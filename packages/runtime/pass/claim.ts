@@ -1,0 +1,274 @@
+import { hostname } from "node:os";
+import { clearTimeout, setTimeout } from "node:timers";
+import { problem, WorkflowError } from "../../core/errors.ts";
+import type { ChildRef } from "../../core/log/queries.ts";
+import type { Batch } from "../../core/machine/journal.ts";
+import { noteOf, noteText, type RunNote } from "../../core/row/note.ts";
+import type {
+  Claimed,
+  Commit,
+  CommitResult,
+  EventStore,
+  ReadRequest,
+  ReadResult,
+  RowPatch,
+  RunRow,
+} from "../../core/store/contract.ts";
+import type { Clock } from "../../core/time.ts";
+import { type KeepTrying, retryTransient } from "../process/retry-transient.ts";
+import { monotonicMs } from "../process/scope.ts";
+import { countCommit } from "../telemetry/metrics.ts";
+import { afterMsBy, type Virtual, virtualOf } from "../process/virtual.ts";
+
+export const DEFAULT_LEASE_MS = 30_000;
+
+/** How soon a pass that is busy with a long step hears of a delivery or a cancellation, without notifications. */
+const POLL_MS = 400;
+
+let owner: string | undefined;
+export const defaultOwner = (): string => (owner ??= `${hostname()}:${process.pid}`);
+
+const claimsByStore = new WeakMap<EventStore, Map<string, Claim>>();
+
+/** A pass in this process hears of our own append at once, with no notification and no poll. */
+export function pokeHolder(store: EventStore, runId: string): void {
+  claimsByStore.get(store)?.get(runId)?.poke();
+}
+
+/** Unwinds a pass whose run now belongs to someone else. It never reaches users. */
+export class ClaimLost extends WorkflowError {
+  constructor() {
+    super(problem("conflict", "The run has been taken over."));
+  }
+}
+
+export interface ClaimTerms {
+  readonly store: EventStore;
+  readonly leaseMs: number;
+  readonly clock: Clock | undefined;
+  readonly keepTrying: KeepTrying;
+  /** By `monotonicMs`, when the claim was asked for. */
+  readonly askedAt: number;
+}
+
+export type Write = Pick<Commit, "patch" | "release" | "ifInboxLength"> & { readonly batch?: Batch | undefined };
+
+/** The right to write one run's log. It keeps its lease alive, and knows the row as its own commits left it. */
+export class Claim {
+  readonly store: EventStore;
+  readonly runId: string;
+  readonly leaseMs: number;
+  /** The row's `dueAt` before the claim. */
+  readonly dueSince: number | null;
+  readonly virtual: Virtual | undefined;
+  row: RunRow;
+  /** The inbox had `row.inboxLength` entries at this instant of the store's clock. */
+  storeNow: number;
+  /** Entries from this index on may have changed the row, as `retryRun` does, in ways that `row` does not show. */
+  inboxAccountedFor: number;
+  /** The children that were created under this claim. */
+  readonly children: ChildRef[] = [];
+  isLost = false;
+  hasAppended = false;
+  /** The pass failed while bodies were running, so another would start them again. */
+  hasCutStepsOff = false;
+  /** Called when the claim is lost, and after each look at the row. */
+  onNews: (() => void) | undefined;
+
+  readonly #token: string;
+  readonly #clock: Clock | undefined;
+  readonly #skewMs: number;
+  readonly #keepTrying: KeepTrying;
+  readonly #stopPolls: (() => void) | undefined;
+  #note: { readonly text: string; readonly value: RunNote } | undefined;
+  #whole: (ReadResult & { readonly logLength: number }) | undefined;
+  #renewedAt: number;
+  #committedAt: number;
+  /** By the run's clock. */
+  #confirmedAt: number;
+  #isRenewing = false;
+  #timer: NodeJS.Timeout | undefined;
+  #look: "idle" | "looking" | "again" = "idle";
+
+  constructor({ row, now, dueSince, whole }: Claimed, terms: ClaimTerms) {
+    this.store = terms.store;
+    this.runId = row.runId;
+    this.leaseMs = terms.leaseMs;
+    this.dueSince = dueSince;
+    this.row = row;
+    this.#whole = whole && { ...whole, logLength: row.logLength };
+    this.inboxAccountedFor = row.inboxLength;
+    this.storeNow = this.#confirmedAt = now;
+    this.#token = row.token as string;
+    this.#clock = terms.clock;
+    // A run that the store calls due must find its timer due, so our time never lags the store's.
+    this.#skewMs = terms.clock ? 0 : Math.max(0, now - Date.now());
+    this.#keepTrying = (failingForMs) => !this.isLost && terms.keepTrying(failingForMs);
+    this.#renewedAt = this.#committedAt = terms.askedAt;
+    this.#timer = setTimeout(() => this.#beat(), Math.min(POLL_MS, terms.leaseMs / 3));
+    let claims = claimsByStore.get(terms.store);
+    if (!claims) claimsByStore.set(terms.store, (claims = new Map()));
+    claims.set(row.runId, this);
+    this.virtual = virtualOf(terms.clock);
+    this.#stopPolls = this.virtual?.onPoll(() => this.poke());
+    // A test may end while a step is still waiting for virtual time.
+    if (this.virtual) this.#timer.unref();
+  }
+
+  /** Calls `fire` after so long by the run's clock. Returns the function that cancels it. */
+  afterMs(ms: number, fire: () => void): () => void {
+    return afterMsBy(this.#clock, ms, fire);
+  }
+
+  readonly now = (): number => (this.#clock ? Math.floor(this.#clock.now()) : Date.now() + this.#skewMs);
+
+  get note(): RunNote {
+    if (this.#note?.text !== this.row.note) this.#note = { text: this.row.note, value: noteOf(this.row) };
+    return this.#note.value;
+  }
+
+  /** The text of the note with these changes. */
+  noteWith(changes: RunNote): string {
+    return noteText({ ...this.note, ...changes });
+  }
+
+  ask<Value>(call: (isRepeat: boolean) => Promise<Value>): Promise<Value> {
+    return retryTransient(call, this.#keepTrying);
+  }
+
+  /** As the store's `read`, at least as far as `row` goes. What came with the claim serves while the run is unchanged. */
+  async read(request: ReadRequest): Promise<ReadResult> {
+    const whole = this.#whole;
+    if (whole?.logLength !== this.row.logLength || whole.inbox.length !== this.row.inboxLength) {
+      this.#whole = undefined;
+      return this.store.read(request);
+    }
+    const { logFrom = Infinity, inboxFrom = Infinity, inboxTo } = request;
+    return {
+      log: whole.log.filter(({ start, count }) => start + count > logFrom),
+      inbox: whole.inbox.slice(inboxFrom, inboxTo),
+    };
+  }
+
+  toCommit({ batch, patch, release, ifInboxLength }: Write): Commit {
+    const { runId, logLength: position } = this.row;
+    const [count, text] = batch ? [batch.count, batch.text] : [0, ""];
+    return { runId, token: this.#token, position, count, text, ifInboxLength, patch, release };
+  }
+
+  /** False if the inbox grew past `ifInboxLength`, and nothing was written. */
+  async commit(write: Write): Promise<boolean> {
+    if (this.isLost) throw new ClaimLost();
+    const commit = this.toCommit(write);
+    return this.absorb(commit, await this.ask(() => this.store.commit(commit)));
+  }
+
+  absorb(commit: Commit, result: CommitResult): boolean {
+    if (result.outcome === "fenced") {
+      this.lose();
+      throw new ClaimLost();
+    }
+    const isApplied = result.outcome === "committed";
+    const row: { -readonly [Field in keyof RunRow]: unknown } = { ...this.row };
+    if (isApplied) {
+      for (const field in commit.patch) {
+        const value = commit.patch[field as keyof RowPatch];
+        if (value !== undefined) row[field as keyof RowPatch] = value;
+      }
+      row.logLength = commit.position + commit.count;
+      this.inboxAccountedFor = commit.ifInboxLength ?? this.inboxAccountedFor;
+      this.hasAppended ||= commit.count > 0;
+      countCommit(this.row.workflow);
+      if (commit.release) {
+        // A look or a renewal that overtook this answer took our own release for a takeover.
+        this.isLost = false;
+        this.close();
+      }
+    }
+    row.inboxLength = Math.max(this.row.inboxLength, result.inboxLength);
+    this.row = row as RunRow;
+    this.storeNow = result.now;
+    this.#committedAt = monotonicMs();
+    return isApplied;
+  }
+
+  /** True after a freeze or a long stall, when someone else may have taken the run without our knowing. */
+  get mayHaveExpired(): boolean {
+    // A simulated freeze takes no real time, and ends the lease however short it is.
+    if (this.virtual) return this.now() > this.#confirmedAt;
+    return monotonicMs() - this.#renewedAt >= this.leaseMs;
+  }
+
+  /** Makes sure that the run is still ours. */
+  async confirm(): Promise<void> {
+    this.#confirmedAt = this.now();
+    await this.ask(() => this.#renew());
+    if (this.isLost) throw new ClaimLost();
+  }
+
+  /** Reads the whole row again, for what senders may have changed. */
+  async reread(): Promise<RunRow> {
+    const row = await this.ask(() => this.store.get(this.runId));
+    if (row?.token === this.#token) {
+      this.inboxAccountedFor = row.inboxLength;
+      return (this.row = row);
+    }
+    this.lose();
+    throw new ClaimLost();
+  }
+
+  /** Looks for new inbox entries now. */
+  poke(): void {
+    if (this.#look !== "idle") return void (this.#look = "again");
+    this.#look = "looking";
+    // A look that fails is made up for by the next.
+    const looked = this.store.get(this.runId).then(
+      (row) => this.#see(row),
+      () => {},
+    );
+    void looked.then(() => {
+      const again = this.#look === "again";
+      this.#look = "idle";
+      if (again && this.#timer) this.poke();
+    });
+  }
+
+  lose(): void {
+    if (!this.#timer) return;
+    this.isLost = true;
+    this.close();
+    this.onNews?.();
+  }
+
+  /** Stops the heartbeat. */
+  close(): void {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    this.#stopPolls?.();
+    const claims = claimsByStore.get(this.store);
+    if (claims?.get(this.runId) === this) claims.delete(this.runId);
+  }
+
+  #see(row: RunRow | null): void {
+    if (row?.token !== this.#token) return this.lose();
+    if (row.inboxLength > this.row.inboxLength) this.row = { ...this.row, inboxLength: row.inboxLength };
+    this.onNews?.();
+  }
+
+  async #renew(): Promise<void> {
+    const askedAt = monotonicMs();
+    if (await this.store.renew(this.runId, this.#token, this.leaseMs)) this.#renewedAt = askedAt;
+    else this.lose();
+  }
+
+  #beat(): void {
+    const now = monotonicMs();
+    if (now - this.#renewedAt >= this.leaseMs / 4 && !this.#isRenewing) {
+      this.#isRenewing = true;
+      const done = () => (this.#isRenewing = false);
+      this.#renew().then(done, done);
+    }
+    if (now - this.#committedAt >= POLL_MS / 2 && !this.virtual) this.poke();
+    this.#timer?.refresh();
+  }
+}

@@ -1,0 +1,225 @@
+import { NondeterminismError } from "../../core/errors.ts";
+import type { FinalEvent, History } from "../../core/log/events.ts";
+import { advance, passBarrier, takeTurn } from "../../core/machine/advance.ts";
+import { isWoundDown, recordContinuation, recordFinal } from "../../core/machine/closing.ts";
+import { recordEnding } from "../../core/machine/ending.ts";
+import type { Operation, Work } from "../../core/machine/operation.ts";
+import { finishedRow } from "../../core/row/finish.ts";
+import type { Parked } from "../../core/row/note.ts";
+import { nextWake, parkedAs } from "../../core/row/parking.ts";
+import { keepingOf } from "../../core/row/start.ts";
+import { releaseAtFinish } from "./finish-duties.ts";
+import { Attempt, abortError } from "./attempt.ts";
+import { doEffects } from "./children.ts";
+import { ClaimLost } from "./claim.ts";
+import { yieldIfDue } from "../process/scope.ts";
+import { traceparentOf } from "../telemetry/spans.ts";
+import { runTransaction } from "./transaction.ts";
+import type { Writer } from "./writer.ts";
+
+/** Why the driver let go of its machine. */
+export type Halt =
+  | { readonly parked: Parked }
+  | { readonly final: FinalEvent; readonly isReleased: boolean }
+  | { readonly continued: History }
+  | { readonly forced: string | null }
+  | { readonly handedOver: true };
+
+/** `draining` starts no more bodies; `leaving` does not wait for those that run. */
+export type Mode = "running" | "draining" | "leaving";
+
+/** Takes one replayed generation as far as it can go: it runs bodies, commits, and parks or finishes the run. */
+export class Driver {
+  readonly #writer: Writer;
+  readonly #attempts = new Map<Operation<Work>, Attempt>();
+  #mode: Mode = "running";
+  #hasNews = false;
+  #wake: (() => void) | undefined;
+  #refusedParks = 0;
+  #refusedFinishes = 0;
+  #hasPutOffBodies = false;
+
+  constructor(writer: Writer) {
+    this.#writer = writer;
+  }
+
+  setMode(mode: Mode): void {
+    this.#mode = mode;
+    if (mode === "leaving") this.#abandon("its worker is stopping");
+    this.wake();
+  }
+
+  wake(): void {
+    this.#hasNews = true;
+    if (this.#writer.claim.isLost) this.#abandon("its run was taken over");
+    this.#wake?.();
+  }
+
+  signal(operation: Operation<Work>, why: string): void {
+    this.#attempts.get(operation)?.abort(abortError(why));
+  }
+
+  async drive(): Promise<Halt> {
+    const writer = this.#writer;
+    try {
+      return await this.#loop();
+    } catch (error) {
+      writer.claim.hasCutStepsOff = error instanceof NondeterminismError && writer.machine.running.size > 0;
+      // The results that led up to a foreign await are sound, and their steps must not run again.
+      if (error instanceof NondeterminismError && writer.machine.liveTurns > 0) await writer.flush();
+      throw error;
+    } finally {
+      this.#abandon(writer.machine.mailbox.cancel ? "the run was cancelled" : "its pass ended");
+      if (writer.memos.isUsed) writer.memos.close(abortError("its pass ended"));
+    }
+  }
+
+  async #loop(): Promise<Halt> {
+    const writer = this.#writer;
+    const { claim, machine } = writer;
+    for (;;) {
+      // Retries and memos take no turn, and a store may answer without leaving the microtask queue.
+      const pause = yieldIfDue();
+      if (pause) await pause;
+      if (claim.isLost) throw new ClaimLost();
+      this.#hasNews = false;
+      if (writer.isBehind) await writer.catchUp();
+      else writer.markInboxRead();
+      const { cancel } = machine.mailbox;
+      if (cancel?.data.force) return { forced: cancel.data.reason };
+
+      const need = await advance(machine);
+      machine.ready = machine.ready.filter((work) => work.state === "open" && !machine.running.has(work));
+      if (need !== "idle") {
+        await writer.flush(need === "barrier");
+        if (this.#mode === "leaving" && need === "commit" && machine.reports.size === 0) return this.#handOver();
+        await writer.catchUp();
+        if (need === "barrier") passBarrier(machine);
+      } else if (machine.effects.length > 0 && this.#mode !== "leaving") {
+        await writer.flush();
+        await doEffects(writer);
+      } else if (machine.ready.length > 0 && this.#mode === "running") {
+        await writer.flush();
+        await this.#startReady();
+      } else if (machine.running.size > 0 && this.#mode !== "leaving") {
+        await writer.flush();
+        if (!this.#hasNews && !writer.isBehind) await this.#idle();
+      } else {
+        const halt = await this.#letGo();
+        if (halt) return halt;
+      }
+    }
+  }
+
+  async #startReady(): Promise<void> {
+    const writer = this.#writer;
+    const { claim, machine } = writer;
+    // What arrived may be a cancellation. Only once, so that a stream of deliveries cannot starve the steps.
+    this.#hasPutOffBodies = writer.isBehind && !this.#hasPutOffBodies;
+    if (this.#hasPutOffBodies) return;
+    if (claim.mayHaveExpired) await claim.confirm();
+    if (claim.isLost || this.#mode !== "running" || machine.fault) return;
+
+    const { ready } = machine;
+    machine.ready = [];
+    for (const operation of ready) {
+      if (operation.request.transaction) machine.ready.push(operation);
+      else if (!machine.running.has(operation)) this.#start(operation);
+    }
+    const transaction = machine.ready.shift();
+    if (transaction) {
+      const decided = await runTransaction(writer, transaction, (attempt) => this.#attempts.set(transaction, attempt));
+      this.#attempts.delete(transaction);
+      if (decided) await takeTurn(machine, decided);
+    } else if (!this.#hasNews && !writer.isBehind) await this.#idle();
+  }
+
+  #start(operation: Operation<Work>): void {
+    const { claim, machine } = this.#writer;
+    const attempt = new Attempt(this.#writer, operation, (end) => {
+      this.#attempts.delete(operation);
+      machine.report({ operation, at: claim.now(), ...end });
+      this.wake();
+    });
+    machine.running.add(operation);
+    this.#attempts.set(operation, attempt);
+    void attempt.run(operation.request.body as NonNullable<Work["body"]>);
+  }
+
+  async #idle(): Promise<void> {
+    const { claim, machine } = this.#writer;
+    const wakeAt = nextWake(machine);
+    const cancelTimer = wakeAt === undefined ? undefined : claim.afterMs(wakeAt - claim.now(), () => this.wake());
+    await new Promise<void>((resolve) => (this.#wake = resolve));
+    this.#wake = undefined;
+    cancelTimer?.();
+  }
+
+  /** `undefined` if something arrived meanwhile. */
+  async #letGo(): Promise<Halt | undefined> {
+    const writer = this.#writer;
+    const { claim, machine } = writer;
+    if (machine.ready.length + machine.running.size + machine.effects.length > 0) {
+      await writer.flush();
+      return this.#handOver();
+    }
+    if (machine.ending?.status === "continued") return this.#continueAsNew();
+    if (isWoundDown(machine)) return this.#finish();
+
+    const parked = parkedAs(machine);
+    const patch = { status: claim.row.finishedAt === null ? parked.status : undefined, strikes: 0 };
+    const release = { dueAt: nextWake(machine) ?? null };
+    if (await writer.commitIfCaughtUp({ patch, release }, { parked, trace: traceparentOf(machine) })) return { parked };
+    // Under a stream of deliveries, parking may be refused for long. What was decided must not wait for it.
+    if (++this.#refusedParks > 1) await writer.flush();
+    return undefined;
+  }
+
+  async #handOver(): Promise<Halt> {
+    const { claim } = this.#writer;
+    const status = claim.row.finishedAt === null ? "pending" : undefined;
+    await claim.commit({ patch: { status, strikes: 0 }, release: { dueAt: "now" } });
+    return { handedOver: true };
+  }
+
+  async #finish(): Promise<Halt | undefined> {
+    const writer = this.#writer;
+    const { claim, machine } = writer;
+    // A stream of deliveries must not keep the run from ending, so after two refusals its inbox closes first.
+    if (this.#refusedFinishes >= 2 && claim.row.inboxOpen) {
+      recordEnding(machine);
+      await writer.flush();
+      await claim.commit({ patch: { inboxOpen: false } });
+      return undefined;
+    }
+    const final = recordFinal(machine);
+    const { patch, note } = finishedRow(final, keepingOf(machine.definition.options), claim.note);
+    const release = releaseAtFinish(note, claim.now());
+    if (await writer.commitIfCaughtUp({ patch, release })) return { final, isReleased: release !== undefined };
+    machine.journal.retract();
+    this.#refusedFinishes++;
+    return undefined;
+  }
+
+  /** Unconditional, because what arrives meanwhile belongs to the next generation. */
+  async #continueAsNew(): Promise<Halt> {
+    const writer = this.#writer;
+    const { claim, machine } = writer;
+    const continued = recordContinuation(machine);
+    const batch = machine.journal.nextBatch(true);
+    const patch = {
+      ...writer.patch(batch, { generation: machine.generation + 1, effectsDone: undefined }),
+      logStart: machine.journal.length - 1,
+      inboxStart: machine.mailbox.length,
+    };
+    await claim.commit({ batch, patch });
+    return this.#mode === "running" ? { continued } : this.#handOver();
+  }
+
+  #abandon(why: string): void {
+    if (this.#attempts.size === 0) return;
+    const reason = abortError(why);
+    for (const attempt of this.#attempts.values()) attempt.abandon(reason);
+    this.#attempts.clear();
+  }
+}

@@ -1,0 +1,246 @@
+import type { WorkflowDefinition } from "../../core/definition.ts";
+import { NondeterminismError, quote, refusal, type WorkflowError } from "../../core/errors.ts";
+import { loadDecoder } from "../../core/log/decode.ts";
+import type { CursorEvent, FinalEvent, History } from "../../core/log/events.ts";
+import type { Host } from "../../core/machine/machine.ts";
+import { replay, replayMore } from "../../core/machine/replay.ts";
+import { statusOf } from "../../core/row/finish.ts";
+import type { Blockage } from "../../core/row/note.ts";
+import type { NewRun } from "../../core/store/contract.ts";
+import { toIso } from "../../core/time.ts";
+import { doFinishDuties } from "./finish-duties.ts";
+import { cancelChildren } from "./children.ts";
+import { type Claim, ClaimLost } from "./claim.ts";
+import { Driver, type Halt, type Mode } from "./driver.ts";
+import { endByForce } from "./force.ts";
+import { createHost } from "./host.ts";
+import { charsOf, checkResumable, type LoadedHistory, loadFinal, loadHistory, unknownRun } from "../reading/load.ts";
+import { outcomeOfRow, resultOf } from "../reading/outcome.ts";
+import { retryTransient } from "../process/retry-transient.ts";
+import { startPassSpan } from "../telemetry/spans.ts";
+import type { Logger, RunOutcome } from "../types.ts";
+import { announce } from "../verbs/wait.ts";
+import type { WarmRun, WarmRuns } from "./warm.ts";
+import { Writer } from "./writer.ts";
+
+/** Takeovers in a row, with no event appended between them, after which a run is blocked. */
+export const STRIKES_MAX = 5;
+/** Takeovers in a row after which a run is tried with no neighbours. */
+export const STRIKES_ALONE = 2;
+
+export interface PassOptions {
+  readonly definition: WorkflowDefinition;
+  readonly logger: Logger;
+  /** The run as this claim created it, which spares reading it back. */
+  readonly created?: NewRun | undefined;
+  readonly warm?: WarmRuns | undefined;
+  /** Someone awaits this pass, so it belongs to their trace. */
+  readonly hasCaller?: boolean;
+  readonly onClaim?: (() => unknown) | undefined;
+}
+
+/** All that is done for a run under one claim. If `run` rejects, the claim may still be held. */
+export class Pass {
+  readonly claim: Claim;
+  readonly #options: PassOptions;
+  readonly #host: Host;
+  #driver: Driver | undefined;
+  #mode: Mode = "running";
+
+  constructor(claim: Claim, options: PassOptions) {
+    this.claim = claim;
+    this.#options = options;
+    const wake = () => this.#driver?.wake();
+    claim.onNews = wake;
+    this.#host = createHost({
+      limits: claim.store.limits,
+      logger: options.logger,
+      now: claim.now,
+      random: claim.virtual?.random,
+      uuid: claim.virtual?.uuid,
+      signal: (operation, why) => this.#driver?.signal(operation, why),
+      wake,
+    });
+  }
+
+  setMode(mode: Mode): void {
+    this.#mode = mode;
+    this.#driver?.setMode(mode);
+  }
+
+  async run(): Promise<RunOutcome> {
+    const { store, runId } = this.claim;
+    try {
+      return await this.#run();
+    } catch (error) {
+      if (!(error instanceof ClaimLost)) throw error;
+      const row = await retryTransient(() => store.get(runId));
+      if (!row) throw unknownRun(runId);
+      // A forced end cancels the children that exist. Those that we were still creating are left to us.
+      if (row.status === "cancelled" && row.nonce === this.claim.row.nonce && row.logStart === this.claim.row.logStart)
+        await cancelChildren(store, this.claim.children, retryTransient);
+      return await outcomeOfRow(store, row);
+    } finally {
+      this.claim.close();
+    }
+  }
+
+  async #run(): Promise<RunOutcome> {
+    const { claim } = this;
+    if (this.#options.onClaim) {
+      await this.#options.onClaim();
+      await claim.reread();
+    }
+    for (let known = this.#createdHistory(); ; known = undefined) {
+      const isFinished = claim.row.finishedAt !== null && claim.note.reopened === undefined;
+      const halt = isFinished ? await this.#findFinal() : await this.#execute(known);
+      if ("parked" in halt) return halt.parked;
+      if ("handedOver" in halt) return { status: "running", wakeAt: toIso(claim.now()) };
+      if ("forced" in halt) return this.#ended(await endByForce(claim, halt.forced));
+      if (halt.isReleased || (await this.#doFinishDuties(halt.final))) return this.#ended(halt.final);
+    }
+  }
+
+  /** The result stands once the final event is durable, whoever does the rest. */
+  async #doFinishDuties(final: FinalEvent): Promise<boolean> {
+    try {
+      return await doFinishDuties(this.claim, final);
+    } catch (error) {
+      if (error instanceof ClaimLost) return true;
+      throw error;
+    }
+  }
+
+  #ended(final: FinalEvent): RunOutcome {
+    announce(this.claim.store, this.claim.runId, final);
+    return resultOf(final);
+  }
+
+  #createdHistory(): LoadedHistory | undefined {
+    const [chunk] = this.#options.created?.log ?? [];
+    return (
+      chunk && {
+        runId: this.claim.runId,
+        cursor: JSON.parse(chunk.text) as CursorEvent[],
+        inbox: [],
+        chars: chunk.text.length,
+      }
+    );
+  }
+
+  async #findFinal(): Promise<{ final: FinalEvent; isReleased: false }> {
+    const { claim } = this;
+    const final = await claim.ask(() => loadFinal(claim.store, claim.row));
+    if (!final) throw new ClaimLost();
+    return { final, isReleased: false };
+  }
+
+  async #execute(known: LoadedHistory | undefined): Promise<Exclude<Halt, { continued: History }>> {
+    const { claim } = this;
+    const { definition, warm } = this.#options;
+    const isCondemned = claim.row.strikes >= STRIKES_ALONE && !(await this.#beginTrial());
+    if (isCondemned && claim.row.inboxOpen) throw crashesError(claim.runId);
+    let history = known;
+    let run = history ? undefined : await this.#rewarm();
+    for (;;) {
+      if (!run) {
+        const loaded = history ?? (await claim.ask(() => loadHistory(claim, claim.row)));
+        await this.#checkStillOurs(loaded.cursor);
+        const force = loaded.inbox.findLast((event) => event.type === "cancel-requested" && event.data.force);
+        if (force?.type === "cancel-requested") return { forced: force.data.reason };
+        if (isCondemned) throw crashesError(claim.runId);
+        checkResumable(loaded, claim.row);
+        const { effectsDone } = claim.note;
+        run = { machine: await replay(definition, loaded, this.#host, { effectsDone }), chars: loaded.chars };
+      }
+      const writer = new Writer(claim, run.machine, run.chars);
+      const halt = await this.#drive(writer);
+      if ("parked" in halt) warm?.keep(writer);
+      if (!("continued" in halt)) return halt;
+      // The children of an earlier generation are on their own.
+      claim.children.length = 0;
+      // Measured before the replay, which hands the history's values to code that may change them.
+      history = { ...halt.continued, chars: JSON.stringify(halt.continued.cursor).length };
+      run = undefined;
+    }
+  }
+
+  /** Events past the claimed row's end are a successor's, written while we stalled, unless the store is damaged. */
+  async #checkStillOurs(events: readonly CursorEvent[]): Promise<void> {
+    if ((events.at(-1)?.seq ?? 0) >= this.claim.row.logLength) await this.claim.confirm();
+  }
+
+  /** False once a suspect has had its trials. Strikes alone prove nothing: neighbours and outages cause them too. */
+  async #beginTrial(): Promise<boolean> {
+    const { claim } = this;
+    const { trials = 0 } = claim.note;
+    if (claim.row.strikes >= STRIKES_MAX && trials >= STRIKES_MAX - STRIKES_ALONE) return false;
+    await claim.commit({ patch: { note: claim.noteWith({ trials: trials + 1 }) } });
+    return true;
+  }
+
+  #drive(writer: Writer): Promise<Halt> {
+    const driver = (this.#driver = new Driver(writer));
+    if (this.#mode !== "running") driver.setMode(this.#mode);
+    const span = startPassSpan(writer.machine, this.claim.note.trace, this.#options.hasCaller === true);
+    if (!span) return driver.drive();
+    const driving = span.within(() => driver.drive());
+    driving.then(
+      (halt) => span.end(...spanEndOf(halt)),
+      (error: unknown) => (error instanceof ClaimLost ? span.end("taken over") : span.end("stopped", { error })),
+    );
+    return driving;
+  }
+
+  /** The machine that this process parked, brought up to date, unless that takes a whole replay. */
+  async #rewarm(): Promise<WarmRun | undefined> {
+    const { claim } = this;
+    const { row, runId } = claim;
+    const run = this.#options.warm?.take(runId);
+    if (!run) return undefined;
+    const { machine } = run;
+    const { start, journal, mailbox } = machine;
+    const isSame = machine.definition === this.#options.definition && start.data.nonce === row.nonce;
+    if (!isSame || start.seq !== row.logStart || machine.fault) return undefined;
+    machine.host = this.#host;
+    machine.liveTurns = 0;
+    // The last pass may have had another clock, as in a tick for a later instant.
+    machine.inboxReadUpTo = machine.inboxToReadUpTo = 0;
+    if (journal.length === row.logLength) return run;
+
+    const [logFrom, inboxFrom] = [journal.length, mailbox.length];
+    const stored = await claim.ask(() => claim.read({ runId, logFrom, inboxFrom }));
+    const decoder = await loadDecoder();
+    machine.receive(decoder.inbox(runId, stored.inbox, inboxFrom, row.inboxLength));
+    const events = decoder.log(runId, stored.log, logFrom, row.logLength);
+    await this.#checkStillOurs(events);
+    if (mailbox.cancel || !(await replayMore(machine, events, claim.note.effectsDone ?? 0))) return undefined;
+    return { machine, chars: run.chars + charsOf(stored) };
+  }
+}
+
+function spanEndOf(halt: Halt): [status: string, failure?: { error: unknown }] {
+  if ("parked" in halt) return [halt.parked.status];
+  if (!("final" in halt)) return ["continued" in halt ? "continued" : "forced" in halt ? "cancelled" : "handed over"];
+  const { final } = halt;
+  return final.type === "run-failed" ? ["failed", { error: final.data.problem.detail }] : [statusOf(final)];
+}
+
+const crashErrors = new WeakSet<object>();
+
+function crashesError(runId: string): WorkflowError {
+  const error = refusal(
+    "conflict",
+    `Run ${quote(runId)} is blocked: ${STRIKES_MAX} workers in a row died or froze on it without recording anything. ` +
+      "Fix the step that takes them down, then call retryRun; or end the run with cancelRun.",
+  );
+  crashErrors.add(error);
+  return error;
+}
+
+/** Why a pass that threw this cannot take its run further. */
+export function blockageOf(error: WorkflowError): Blockage {
+  const { message } = error;
+  if (error instanceof NondeterminismError) return { reason: "nondeterminism", message, mismatch: error.mismatch };
+  return { reason: crashErrors.has(error) ? "crashes" : "unreadable", message };
+}

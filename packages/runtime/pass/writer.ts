@@ -1,0 +1,128 @@
+import { loadDecoder } from "../../core/log/decode.ts";
+import type { Batch } from "../../core/machine/journal.ts";
+import type { Machine } from "../../core/machine/machine.ts";
+import type { RunNote } from "../../core/row/note.ts";
+import { listWaits } from "../../core/row/waits.ts";
+import type { RowPatch } from "../../core/store/contract.ts";
+import type { Claim, Write } from "./claim.ts";
+import { charsOf } from "../reading/load.ts";
+import { Memos } from "./memos.ts";
+
+type Patch = { -readonly [Field in keyof RowPatch]: RowPatch[Field] };
+
+/** Keeps the store and one machine in step: its journal and row go out, and the inbox comes in. */
+export class Writer {
+  readonly claim: Claim;
+  readonly machine: Machine;
+  readonly memos: Memos;
+  /** Of the history, as text. */
+  chars: number;
+  #listing: ReturnType<typeof listWaits> | undefined;
+  #hasChildren: boolean;
+
+  constructor(claim: Claim, machine: Machine, chars: number) {
+    this.claim = claim;
+    this.machine = machine;
+    this.memos = new Memos(machine);
+    this.chars = chars;
+    this.#hasChildren = claim.note.effectsDone !== undefined;
+    machine.waitsChanged = true;
+  }
+
+  get isBehind(): boolean {
+    return this.claim.row.inboxLength > this.machine.mailbox.length;
+  }
+
+  /** Reads what the claim knows to have arrived. With `isThorough`, also what it does not know of yet. */
+  async catchUp(isThorough = false): Promise<void> {
+    const { claim, machine } = this;
+    const { storeNow, row } = claim;
+    if (isThorough || this.isBehind) {
+      const from = machine.mailbox.length;
+      const stored = await claim.ask(() =>
+        (isThorough ? claim.store : claim).read({ runId: row.runId, inboxFrom: from }),
+      );
+      machine.receive((await loadDecoder()).inbox(row.runId, stored.inbox, from, row.inboxLength));
+      this.chars += charsOf(stored);
+    }
+    this.markInboxRead(storeNow);
+  }
+
+  /** The machine has every entry that the store had at `storeNow`. */
+  markInboxRead(storeNow: number = this.claim.storeNow): void {
+    const { machine } = this;
+    if (storeNow > machine.inboxReadUpTo)
+      machine.inboxReadUpTo = Math.max(machine.inboxReadUpTo, Math.min(storeNow, this.claim.now()));
+  }
+
+  /** Makes the journal durable, and the row's waits and status true. `isForced` asks the store even if they are. */
+  async flush(isForced = false): Promise<void> {
+    const { journal } = this.machine;
+    const memos = this.memos.journalled;
+    do {
+      const batch = journal.nextBatch();
+      const patch = this.patch(batch);
+      if (batch.count === 0 && !isForced && patch?.waits === undefined && patch?.status === undefined) break;
+      await this.claim.commit({ batch, patch });
+      this.confirm(batch);
+    } while (journal.durable < journal.length);
+    if (memos > 0) this.memos.confirm(memos);
+  }
+
+  /** Commits all that is pending as one, unless the inbox has entries that the machine has not seen. */
+  async commitIfCaughtUp({ patch, release }: Write, note?: RunNote): Promise<boolean> {
+    const batch = this.machine.journal.nextBatch(true);
+    const memos = this.memos.journalled;
+    const ifInboxLength = this.machine.mailbox.length;
+    if (
+      !(await this.claim.commit({ batch, patch: { ...this.patch(batch, note), ...patch }, release, ifInboxLength }))
+    ) {
+      return false;
+    }
+    this.confirm(batch);
+    if (memos > 0) this.memos.confirm(memos);
+    return true;
+  }
+
+  confirm(batch: Batch): void {
+    this.machine.journal.confirm(batch.count);
+    this.chars += batch.text.length;
+  }
+
+  /** What the row needs, to be true once `batch` is durable. */
+  patch(batch: Batch, noteChanges?: RunNote): RowPatch | undefined {
+    const { machine, claim } = this;
+    const { row, note } = claim;
+    let patch: Patch | undefined;
+    const end = batch.position + batch.count;
+    const isLast = end === machine.journal.length;
+    if (machine.waitsChanged && isLast) {
+      this.#listing = listWaits(machine);
+      machine.waitsChanged = false;
+    }
+    // Between the commits of one flush, the log and the machine differ on which waits are open. So none is listed.
+    const listing = isLast ? this.#listing : { waits: "", waitNames: [] };
+    if (listing && listing.waits !== row.waits) patch = { ...listing };
+    const inboxTaken = machine.mailbox.length - machine.mailbox.untakenDeliveries;
+    if (inboxTaken !== row.inboxTaken) (patch ??= {}).inboxTaken = inboxTaken;
+    if (row.strikes > 0 && batch.count > 0) (patch ??= {}).strikes = 0;
+    if (row.status === "blocked") (patch ??= {}).status = "running";
+
+    const hasEffects = machine.effects.length > 0 || machine.refusals.length > 0;
+    this.#hasChildren ||= hasEffects;
+    const effectsDone = this.#hasChildren && !hasEffects ? end : note.effectsDone;
+    const trials = batch.count > 0 || noteChanges ? undefined : note.trials;
+    if (noteChanges || note.parked || note.blocked || effectsDone !== note.effectsDone || trials !== note.trials) {
+      const text = claim.noteWith({
+        trials,
+        effectsDone,
+        parked: undefined,
+        blocked: undefined,
+        tries: undefined,
+        ...noteChanges,
+      });
+      if (text !== row.note) (patch ??= {}).note = text;
+    }
+    return patch;
+  }
+}

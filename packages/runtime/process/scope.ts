@@ -1,0 +1,76 @@
+import { AsyncLocalStorage } from "node:async_hooks";
+import { setImmediate } from "node:timers";
+import { promiseHooks } from "node:v8";
+import { Machine } from "../../core/machine/machine.ts";
+
+// Tells workflow code from step bodies and from the application, and ends each turn exactly.
+
+/** A running step body. */
+export interface StepScope {
+  readonly machine: Machine;
+  /** Fails the step for calling ctx, and returns the error to throw. */
+  refuse(call: string): Error;
+}
+
+const scopes = new AsyncLocalStorage<Machine | StepScope>();
+
+// Taken now, so that a test's fake timers cannot stall a turn.
+const { nextTick } = process;
+const monotonicMs: () => number = performance.now.bind(performance);
+export { monotonicMs };
+
+const resolved = Promise.resolve();
+const ignore = () => {};
+
+let openTurns = 0;
+let stopMarking: (() => void) | undefined;
+let isMarking = false;
+
+/** A branch that nobody awaits yet may reject. That is the workflow's business, and must not end the process. */
+function markHandled(promise: Promise<unknown>): void {
+  if (isMarking || !(scopes.getStore() instanceof Machine)) return;
+  isMarking = true;
+  try {
+    void Promise.prototype.then.call(promise, undefined, ignore);
+  } catch {
+    // A subclass whose constructor cannot be derived from. An error in a hook would be fatal.
+  }
+  isMarking = false;
+}
+
+/** A tick that is queued from a microtask runs only once the microtask queue is empty. */
+export function runTurn(machine: Machine, begin: () => void): Promise<void> {
+  return new Promise((resolve) => {
+    const end = () => {
+      if (--openTurns === 0) stopMarking?.();
+      resolve();
+    };
+    void resolved.then(() => nextTick(end));
+    if (openTurns++ === 0) stopMarking = promiseHooks.onInit(markHandled) as () => void;
+    // Later turns resume code that has kept this scope.
+    if (machine.turns === 0) scopes.run(machine, begin);
+    else begin();
+  });
+}
+
+export function runInStep<Value>(scope: StepScope, body: () => Value): Value {
+  return scopes.run(scope, body);
+}
+
+export function refuseInsideStep(machine: Machine, call: string): Error | undefined {
+  const scope = scopes.getStore();
+  return scope === undefined || scope instanceof Machine || scope.machine !== machine ? undefined : scope.refuse(call);
+}
+
+const HOLD_MS_MAX = 10;
+
+let nextRound: Promise<void> | undefined;
+let nextRoundAskedAt = 0;
+
+/** Once the event loop has been held for a while: a promise for its next round. */
+export function yieldIfDue(): Promise<void> | undefined {
+  if (nextRound) return monotonicMs() - nextRoundAskedAt > HOLD_MS_MAX ? nextRound : undefined;
+  nextRoundAskedAt = monotonicMs();
+  nextRound = new Promise((resolve) => setImmediate(() => resolve((nextRound = undefined))));
+  return undefined;
+}
