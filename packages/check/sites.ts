@@ -6,8 +6,8 @@ const FRAMES_MAX = 30;
 const FRAME = /^\s*at (?:async )?(?:[^(]*\((.+):(\d+):\d+\)|(.+):(\d+):\d+)$/;
 
 /** The folder of all our modules, in the source and in the build. */
-const ownFolder = fileURLToPath(new URL("../../", import.meta.url));
-const isUnbundled = fileURLToPath(import.meta.url).startsWith(`${ownFolder}runtime${sep}check${sep}`);
+const ownFolder = fileURLToPath(new URL("../", import.meta.url));
+const isUnbundled = fileURLToPath(import.meta.url).startsWith(`${ownFolder}check${sep}`);
 const OWN_TESTS = /\.test\.ts$|[\\/]fixtures[\\/]/;
 
 function isUsers(file: string): boolean {

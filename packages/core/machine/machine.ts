@@ -135,7 +135,7 @@ export class Machine {
 
   /** Every arrival from before this instant has been read. */
   inboxReadUpTo = 0;
-  /** The inboxReadUpTo that the barrier under way will establish. */
+  /** The `inboxReadUpTo` that the barrier under way will establish. */
   inboxToReadUpTo = 0;
   /** Open waits, sleeps and children. */
   listening = 0;
