@@ -3,6 +3,7 @@ import type { Clock } from "../time.ts";
 
 // Times are whole epoch milliseconds by the store's clock, read while the run is locked, so that no later write to
 // that run is stamped earlier. Fields called opaque are well-formed text without NUL, returned exactly as given.
+// A member that names a feature is sent only to a store that has it: see `StoreFeatures`.
 
 export const RUN_STATUSES = [
   "pending",
@@ -17,6 +18,12 @@ export const RUN_STATUSES = [
 ] as const;
 
 export type RunStatus = (typeof RUN_STATUSES)[number];
+
+/** Begins the ids, keys and workflow names of the runs that dacapo makes for its own ends. */
+export const INTERNAL_PREFIX = "$dacapo:";
+
+/** Names and values are ids: 1 to 512 UTF-16 units of well-formed text without NUL, compared exactly. */
+export type Tags = Readonly<Record<string, string>>;
 
 /** The part of a run's row that its writers set. */
 export interface RowState {
@@ -39,6 +46,10 @@ export interface RowState {
   /** How many inbox entries no longer count towards `untakenMax`. */
   readonly inboxTaken: number;
   readonly finishedAt: number | null;
+  /** Feature `flow`. From this instant on, a claim only ends the run, so it takes no slot. Absent or null for never. */
+  readonly endsAt?: number | null;
+  /** Feature `search`. A patch replaces them all. Absent while there are none. */
+  readonly tags?: Tags;
 }
 
 /** Fields that are absent or undefined stay as they are. */
@@ -60,6 +71,14 @@ export interface RunRow extends RowState {
   readonly createdAt: number;
   /** The last create, claim, commit or append. */
   readonly updatedAt: number;
+  /** Feature `flow`. Absent for a run with no group. */
+  readonly group?: string;
+  /** Feature `flow`. Absent for 0. */
+  readonly priority?: number;
+  /** Feature `flow`. Present while the run's claim is one that was counted against a limit. */
+  readonly holdsSlot?: true;
+  /** Feature `inboxBytes`. Absent for 0. */
+  readonly untakenBytes?: number;
 }
 
 /** The events of one commit. */
@@ -93,7 +112,13 @@ export interface NewRun {
   readonly note: string;
   /** Dense from 0, and never empty. */
   readonly log: readonly Chunk[];
-  /** For an imported run: what it had where it came from. With `state.holdsKey` false the key is not taken. */
+  /** Feature `flow`. Both are fixed for good. `priority` fits 32 signed bits. */
+  readonly group?: string;
+  readonly priority?: number;
+  readonly endsAt?: number;
+  /** Feature `search`. */
+  readonly tags?: Tags;
+  /** For a run that does not start as above, such as an imported one. With `state.holdsKey` false the key is not taken. */
   readonly restore?: {
     readonly inbox: readonly InboxEntry[];
     readonly state: RowPatch;
@@ -108,6 +133,17 @@ export interface CreateResult {
   readonly row: RunRow;
 }
 
+/**
+ * A claim under a limit **needs a slot**, unless the run is finished, `endsAt <= now`, or the token holds the run
+ * already. It gets one, and sets `holdsSlot`, if fewer than `total` other runs of the workflow, and fewer than
+ * `perGroup` of its group, have `holdsSlot`, a token, and `dueAt > now`. Runs with no group are one group. The count
+ * and the claim are atomic across processes. Any other new claim, and a release, clears `holdsSlot`.
+ */
+export interface ConcurrencyLimit {
+  readonly perGroup?: number | undefined;
+  readonly total?: number | undefined;
+}
+
 export interface LeaseRequest {
   /** New for each claim. */
   readonly token: string;
@@ -120,7 +156,8 @@ export interface LeaseRequest {
  * or `blocked`. Taking over another token adds a strike. It is refused, with nothing changed, when:
  * - the run belongs to another workflow;
  * - another token's lease has not ended (`dueAt > now`), unless `steal` is set;
- * - the run is finished, unclaimed and not due (`dueAt` null or later than now).
+ * - the run is finished, unclaimed and not due (`dueAt` null or later than now);
+ * - it needs a slot, and none is free. Only this answer has `isFull`.
  *
  * Sent again with the token that holds the run, it succeeds again and adds no strike.
  */
@@ -130,6 +167,8 @@ export interface ClaimRequest extends LeaseRequest {
   readonly steal?: boolean;
   /** Created, already claimed, if no run has this id. If its key is held, the answer is `refused` with the holder. */
   readonly create?: NewRun;
+  /** Feature `flow`. With no slot free, the run of `create` is created all the same, unclaimed. */
+  readonly concurrency?: ConcurrencyLimit;
 }
 
 export interface Claimed {
@@ -144,23 +183,33 @@ export interface Claimed {
 
 export type ClaimResult =
   | ({ readonly outcome: "claimed"; readonly created: boolean } & Claimed)
-  | { readonly outcome: "refused"; readonly row: RunRow }
+  | { readonly outcome: "refused"; readonly row: RunRow; readonly isFull?: true }
   | { readonly outcome: "missing" };
 
 /**
  * Claims up to `limit` due runs, longest due first, passing over any that are locked. An unclaimed run is due when
  * `dueAt <= max(now, dueBy)`; a claimed one only when `dueAt <= now`. Finished runs can be due too.
+ *
+ * With `inTurns`, the order is: higher priority first; within a priority, workflows take turns, and within a workflow,
+ * groups do; within a group, the longest due. Turns go on from call to call: between two claims from one group, each
+ * other group of its workflow and priority that had a due run and a free slot all along gets one. Likewise for
+ * workflows. Runs whose lease has ended, and those that need no slot, may go ahead of that order. A full group is
+ * passed over, at a cost that does not grow with its runs. `claimed` is in the order of the turns.
  */
 export interface ClaimDueRequest extends LeaseRequest {
   readonly workflows: readonly string[];
   readonly limit: number;
   readonly dueBy?: number;
+  /** Feature `flow`: claim in turns, and within these limits. A workflow with no entry has no limit. */
+  readonly inTurns?: { readonly concurrency: ReadonlyMap<string, ConcurrencyLimit> };
 }
 
 export interface ClaimDueResult {
   readonly claimed: readonly Claimed[];
   /** A hint, which a store may leave out: milliseconds until another run of these workflows falls due. */
   readonly nextDueInMs?: number;
+  /** Feature `flow`. Due runs may have been passed over for want of a slot. `nextDueInMs` does not count those. */
+  readonly isFull?: true;
 }
 
 /**
@@ -181,6 +230,8 @@ export interface Commit {
   readonly patch?: RowPatch;
   /** Clears `token` and `owner` and sets `dueAt`. */
   readonly release?: { readonly dueAt: number | null | "now" };
+  /** Feature `inboxBytes`. Taken off `untakenBytes`, down to 0 at most. Only with `count > 0`. */
+  readonly freedBytes?: number;
 }
 
 export type CommitResult =
@@ -193,7 +244,7 @@ export type RowGuard = Partial<Pick<RunRow, "nonce" | "logLength" | "inboxLength
 /**
  * One atomic, durable write by anyone. The store answers the first that holds:
  * `missing`; `duplicate` (the run has an entry with this id); `closed` (the inbox is, and `evenIfClosed` is not set);
- * `changed` (`guard` fails); `late` (`now >= before`); `full` (`inboxLength - inboxTaken >= untakenMax`).
+ * `changed` (`guard` fails); `late` (`now >= before`); `full` (`inboxLength - inboxTaken >= untakenMax`, or by `weight`).
  * Otherwise it appends the entry stamped now, applies `patch`, and, if the run has no token, sets `dueAt` to now
  * unless it is earlier already: `accepted`.
  */
@@ -205,7 +256,12 @@ export interface Append {
   readonly guard?: RowGuard;
   readonly before?: number;
   readonly untakenMax?: number;
-  readonly patch?: Pick<RowPatch, "status" | "inboxOpen" | "strikes" | "note" | "finishedAt">;
+  /**
+   * Feature `inboxBytes`. `bytes` is added to `untakenBytes`, and the answer is `full` if the sum would pass
+   * `untakenBytesMax`. While `inboxLength <= inboxTaken`, the row's `untakenBytes` counts as 0, whatever it says.
+   */
+  readonly weight?: { readonly bytes: number; readonly untakenBytesMax: number };
+  readonly patch?: Pick<RowPatch, "status" | "inboxOpen" | "strikes" | "note" | "finishedAt" | "endsAt">;
 }
 
 export type AppendOutcome = "accepted" | "missing" | "duplicate" | "closed" | "changed" | "late" | "full";
@@ -237,6 +293,16 @@ export interface ListQuery {
   readonly prefix?: string;
   /** `finishedAt` is earlier than this. */
   readonly finishedBefore?: number;
+  /** Feature `search`, as are the next four. The run has all of these tags. */
+  readonly tags?: Tags;
+  /** `createdAt` is this or later. */
+  readonly createdFrom?: number;
+  /** `createdAt` is earlier than this. */
+  readonly createdBefore?: number;
+  /** `finishedAt` is this or later. */
+  readonly finishedFrom?: number;
+  /** Leaves out the runs whose workflow's name starts with `INTERNAL_PREFIX`. */
+  readonly withoutInternal?: boolean;
   readonly limit: number;
   /** The last run of the previous page, which may have been removed since. */
   readonly after?: { readonly createdAt: number; readonly runId: string };
@@ -266,6 +332,8 @@ export interface SqlTransaction {
 export interface SqlFeatures {
   /** As the store's own methods, through the application's open transaction, which they never end or abort. */
   create(run: NewRun, tx: SqlClient): Promise<CreateResult>;
+  /** As `create` for each in order, in fewer trips. */
+  createMany?(runs: readonly NewRun[], tx: SqlClient): Promise<readonly CreateResult[]>;
   append(append: Append, tx: SqlClient): Promise<AppendOutcome>;
   get(runId: string, tx: SqlClient): Promise<RunRow | null>;
   read(request: ReadRequest, tx: SqlClient): Promise<ReadResult>;
@@ -278,8 +346,99 @@ export interface SqlFeatures {
   transact(work: (tx: SqlTransaction) => Promise<Commit>): Promise<CommitResult>;
 }
 
+/** Runs that are due and unclaimed. */
+export interface Backlog {
+  readonly workflow: string;
+  readonly due: number;
+  /** The earliest `dueAt` among them. */
+  readonly dueSince: number;
+}
+
+export interface FlowReader {
+  /** How many runs hold a slot now, in the workflow and in this group of it. */
+  slotsTaken(workflow: string, group: string | undefined): Promise<{ readonly total: number; readonly group: number }>;
+  /** For these workflows, or for all. One with nothing due is left out. */
+  backlog(workflows?: readonly string[]): Promise<readonly Backlog[]>;
+}
+
+export type CountQuery = Omit<ListQuery, "limit" | "after">;
+
+export interface RunCount {
+  readonly workflow: string;
+  readonly status: RunStatus;
+  readonly count: number;
+}
+
+export interface SearchFeature {
+  /**
+   * The runs that pass every filter, for each workflow and status that has any, in no order. With no filter but
+   * `workflow`, `statuses` and `withoutInternal`, its cost does not grow with the number of runs.
+   */
+  count(query: CountQuery): Promise<readonly RunCount[]>;
+}
+
+/**
+ * A named counter holds one instant, `next`, which is now if it is absent or past. Let `at` be
+ * max(now, `next` - `toleranceMs`). If `at` <= now + `aheadMs`, the store adds `intervalMs` to `next`, durably and
+ * atomically across processes. These times may have fractions. A repeat reserves again, which only wastes a place.
+ */
+export interface RateRequest {
+  /** At most 128 ASCII characters. */
+  readonly name: string;
+  readonly intervalMs: number;
+  readonly toleranceMs: number;
+  readonly aheadMs: number;
+}
+
+export interface Reservation {
+  readonly isReserved: boolean;
+  readonly at: number;
+  readonly now: number;
+}
+
+/** A stream belongs to one run, and not to a later one with the same id. */
+export interface StreamRef {
+  readonly runId: string;
+  readonly nonce: string;
+}
+
+export interface StreamReader {
+  /** In order: the first `limit` chunks that hold a position at or after `from`. Empty if there is no such run. */
+  read(request: StreamRef & { readonly from: number; readonly limit: number }): Promise<readonly Chunk[]>;
+  last(stream: StreamRef): Promise<Chunk | null>;
+}
+
+export interface StreamsFeature extends StreamReader {
+  /**
+   * Durable. `fenced` if the run is missing or has another nonce or token. Else `appended` if the chunk starts where
+   * the stream ends, or, with no change, if it ends there. Else `fenced`. It leaves the run's row as it is.
+   */
+  append(request: StreamRef & { readonly token: string; readonly chunk: Chunk }): Promise<"appended" | "fenced">;
+  /** Hints that a run's stream grew, or with no id, that any may have. Returns the function that ends them. */
+  subscribe?(listener: (runId: string | undefined) => void): () => void;
+}
+
+export interface ReaderFeatures {
+  readonly flow?: FlowReader | undefined;
+  readonly search?: SearchFeature | undefined;
+  readonly streams?: StreamReader | undefined;
+}
+
+/** What a store may offer beyond the core. A feature also covers the members above that name it. */
+export interface StoreFeatures extends ReaderFeatures {
+  readonly rates?: { reserve(request: RateRequest): Promise<Reservation> } | undefined;
+  readonly streams?: StreamsFeature | undefined;
+  readonly inboxBytes?: true | undefined;
+  /**
+   * A bounded share of housekeeping, which schedulers ask for now and then: it drops idle rate counters, and the tags
+   * and streams that a release which does not know them left behind when it removed their run.
+   */
+  sweep?(): Promise<void>;
+}
+
 export interface StoreReader {
   readonly limits: Limits;
+  readonly features?: ReaderFeatures | undefined;
   get(runId: string): Promise<RunRow | null>;
   /** The run that holds this key. */
   getByKey(key: string): Promise<RunRow | null>;
@@ -299,12 +458,16 @@ export interface EventStore extends StoreReader {
   /** The clock that the store was given, if any. Runs on this store use it unless they are given their own. */
   readonly clock?: Clock | undefined;
   readonly sql?: SqlFeatures | undefined;
+  readonly features?: StoreFeatures | undefined;
   create(run: NewRun): Promise<CreateResult>;
   claim(request: ClaimRequest): Promise<ClaimResult>;
   claimDue(request: ClaimDueRequest): Promise<ClaimDueResult>;
   /** How many runs of these workflows have `dueAt <= now`. For metrics. */
   countDue?(workflows: readonly string[]): Promise<number>;
-  /** Moves the lease's end to now + `leaseMs`, even if it has passed. False if the token no longer holds the run. */
+  /**
+   * Moves the lease's end to now + `leaseMs`, even if it has passed. False if the token no longer holds the run, or
+   * if the run `holdsSlot` and its lease has ended: the slot may be another's by now.
+   */
   renew(runId: string, token: string, leaseMs: number): Promise<boolean>;
   commit(commit: Commit): Promise<CommitResult>;
   append(append: Append): Promise<AppendOutcome>;

@@ -12,7 +12,7 @@ const orNull =
   (value) =>
     value === null || check(value);
 
-const ROW_CHECKS: Record<keyof RunRow, Check> = {
+const ROW_CHECKS: Partial<Record<keyof RunRow, Check>> = {
   runId: isText,
   workflow: isText,
   nonce: isText,

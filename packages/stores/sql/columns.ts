@@ -28,13 +28,13 @@ const COLUMN_OF = {
   waitNames: "wait_names",
   waits: "waits",
   note: "note",
-} satisfies Record<keyof RunRow, string>;
+} satisfies Partial<Record<keyof RunRow, string>>;
 
-const FIELDS = Object.keys(COLUMN_OF) as (keyof RunRow)[];
+const FIELDS = Object.keys(COLUMN_OF) as (keyof typeof COLUMN_OF)[];
 
 export const RUN_COLUMNS: readonly string[] = Object.values(COLUMN_OF);
 
-function toValue(value: RunRow[keyof RunRow]): SqlValue {
+function toValue(value: RunRow[keyof typeof COLUMN_OF]): SqlValue {
   if (typeof value === "boolean") return Number(value);
   return typeof value === "object" && value !== null ? JSON.stringify(value) : value;
 }
