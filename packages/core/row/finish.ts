@@ -1,7 +1,7 @@
 import type { FinalEvent } from "../log/events.ts";
 import type { RowPatch } from "../store/contract.ts";
 import { after } from "../time.ts";
-import { noteText, type RunNote } from "./note.ts";
+import { noteText, type RunNote, UNBLOCKED } from "./note.ts";
 import type { Keeping } from "./start.ts";
 
 const FAILURES_NOTED_MAX = 100;
@@ -20,9 +20,13 @@ export function finishedRow(final: FinalEvent, keeping: Keeping, before: RunNote
   // A run that retryRun can still act on is kept, whatever the retention.
   const mayExpire = final.type !== "run-failed" && !failedCompensations;
   const note: RunNote = {
-    generation: before.generation,
-    parent: before.parent,
-    retries: before.retries,
+    ...before,
+    ...UNBLOCKED,
+    trace: undefined,
+    parked: undefined,
+    heldBy: undefined,
+    trials: undefined,
+    reopened: undefined,
     effectsDone: before.effectsDone === undefined ? undefined : final.seq,
     error: final.type === "run-failed" ? final.data.problem : undefined,
     failedCompensations,

@@ -1,7 +1,7 @@
 import type { Mismatch, ProblemDetails } from "../errors.ts";
 import { corruptLog } from "../log/decode.ts";
 import type { DataOf } from "../log/events.ts";
-import type { RunRow } from "../store/contract.ts";
+import type { ConcurrencyLimit, RunRow } from "../store/contract.ts";
 
 export interface Blockage {
   /** `crashes` waits for `retryRun`. The others are tried again with backoff, and by every worker that starts. */
@@ -20,7 +20,10 @@ export type Parked =
   /** A run that waits only for a child has the `eventName` `child:<its workflow>`. */
   | { readonly status: "waiting"; readonly eventName: string; readonly wakeAt?: string };
 
-/** The row's `note`. Absent fields are the safe default, so a note can be rebuilt from the log. */
+/**
+ * The row's `note`. Absent fields are the safe default, so a note can be rebuilt from the log. Writers change the
+ * members that they know and carry the rest, which may be a later release's.
+ */
 export interface RunNote {
   readonly generation?: number | undefined;
   readonly parent?: DataOf<"run-started">["parent"] | undefined;
@@ -30,6 +33,12 @@ export interface RunNote {
   readonly trace?: string | undefined;
   /** How the last pass left the run. */
   readonly parked?: Parked | undefined;
+  /** What keeps a run that could go on from doing so: `start`, `debounce` or `rate`. */
+  readonly heldBy?: string | undefined;
+  /** The workflow's limit when the run started. It only explains a wait: a claim has its worker's limit. */
+  readonly concurrency?: ConcurrencyLimit | undefined;
+  /** The last value of `ctx.setState`. */
+  readonly state?: unknown;
   /** Writes to children that events before this `seq` call for are done. */
   readonly effectsDone?: number | undefined;
   readonly blocked?: Blockage | undefined;
@@ -39,12 +48,33 @@ export interface RunNote {
   readonly trials?: number | undefined;
   readonly error?: ProblemDetails | undefined;
   readonly failedCompensations?: readonly FailedCompensation[] | undefined;
-  /** The run has finished, and its parent may not know yet. */
+  /** The run has finished, and its parent may not know yet, or another duty may be undone. */
   readonly owed?: true | undefined;
   /** The end of a finished run's retention. */
   readonly deleteAt?: number | undefined;
   /** The `seq` of the final event, while failed compensations are being retried. */
   readonly reopened?: number | undefined;
+}
+
+/** The changes that take the blocked mark off a note. */
+export const UNBLOCKED: RunNote = { blocked: undefined, tries: undefined };
+
+/** Finished, and not reopened to retry its compensations. A damaged note reopens nothing. */
+export function isOver(row: Pick<RunRow, "runId" | "note" | "finishedAt">): boolean {
+  return row.finishedAt !== null && readableNoteOf(row)?.reopened === undefined;
+}
+
+/** The status that a claimed run had before its claim, or `undefined` if the claim left it as it was. */
+export function statusBeforeClaim(row: RunRow): RunRow["status"] | undefined {
+  return row.status === "running" ? (readableNoteOf(row)?.parked?.status ?? "pending") : undefined;
+}
+
+export function readableNoteOf(row: Pick<RunRow, "runId" | "note">): RunNote | undefined {
+  try {
+    return noteOf(row);
+  } catch {
+    return undefined;
+  }
 }
 
 export function noteText(note: RunNote): string {

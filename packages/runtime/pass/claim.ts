@@ -3,6 +3,7 @@ import { clearTimeout, setTimeout } from "node:timers";
 import { problem, WorkflowError } from "../../core/errors.ts";
 import type { ChildRef } from "../../core/log/queries.ts";
 import type { Batch } from "../../core/machine/journal.ts";
+import { isInternal } from "../../core/row/internal.ts";
 import { noteOf, noteText, type RunNote } from "../../core/row/note.ts";
 import type {
   Claimed,
@@ -15,10 +16,13 @@ import type {
   RunRow,
 } from "../../core/store/contract.ts";
 import type { Clock } from "../../core/time.ts";
+import { captureContext, type InContext } from "../process/async-context.ts";
 import { type KeepTrying, retryTransient } from "../process/retry-transient.ts";
 import { monotonicMs } from "../process/scope.ts";
 import { countCommit } from "../telemetry/metrics.ts";
 import { afterMsBy, type Virtual, virtualOf } from "../process/virtual.ts";
+import type { OpenSpan } from "../telemetry/spans.ts";
+import { runWrapped, type StepInfo, type WrapStep } from "./wrap-step.ts";
 
 export const DEFAULT_LEASE_MS = 30_000;
 
@@ -49,6 +53,7 @@ export interface ClaimTerms {
   readonly keepTrying: KeepTrying;
   /** By `monotonicMs`, when the claim was asked for. */
   readonly askedAt: number;
+  readonly wrapStep?: WrapStep | undefined;
 }
 
 export type Write = Pick<Commit, "patch" | "release" | "ifInboxLength"> & { readonly batch?: Batch | undefined };
@@ -61,6 +66,8 @@ export class Claim {
   /** The row's `dueAt` before the claim. */
   readonly dueSince: number | null;
   readonly virtual: Virtual | undefined;
+  /** The async context of whoever made the claim. */
+  readonly inContext: InContext = captureContext();
   row: RunRow;
   /** The inbox had `row.inboxLength` entries at this instant of the store's clock. */
   storeNow: number;
@@ -76,6 +83,7 @@ export class Claim {
   onNews: (() => void) | undefined;
 
   readonly #token: string;
+  readonly #wrapStep: WrapStep | undefined;
   readonly #clock: Clock | undefined;
   readonly #skewMs: number;
   readonly #keepTrying: KeepTrying;
@@ -100,6 +108,7 @@ export class Claim {
     this.inboxAccountedFor = row.inboxLength;
     this.storeNow = this.#confirmedAt = now;
     this.#token = row.token as string;
+    this.#wrapStep = isInternal(row.workflow) ? undefined : terms.wrapStep;
     this.#clock = terms.clock;
     // A run that the store calls due must find its timer due, so our time never lags the store's.
     this.#skewMs = terms.clock ? 0 : Math.max(0, now - Date.now());
@@ -118,6 +127,14 @@ export class Claim {
   /** Calls `fire` after so long by the run's clock. Returns the function that cancels it. */
   afterMs(ms: number, fire: () => void): () => void {
     return afterMsBy(this.#clock, ms, fire);
+  }
+
+  /** Calls an attempt's body in a copy of the claimant's context, inside its span and the application's `wrapStep`. */
+  runBody(which: Pick<StepInfo, "step" | "attempt">, body: () => unknown, span?: OpenSpan): unknown {
+    const wrap = this.#wrapStep;
+    const { runId, workflow, tags } = this.row;
+    const call = wrap ? () => runWrapped(wrap, { runId, workflow, ...which, tags: { ...tags } }, body) : body;
+    return this.inContext(span ? () => span.within(call) : call);
   }
 
   readonly now = (): number => (this.#clock ? Math.floor(this.#clock.now()) : Date.now() + this.#skewMs);

@@ -1,17 +1,44 @@
+import type { WorkflowDefinition } from "../../core/definition.ts";
 import { childInboxId } from "../../core/ids.ts";
 import { inboxText } from "../../core/log/encode.ts";
 import type { FinalEvent, RecordedError } from "../../core/log/events.ts";
-import { statusOf } from "../../core/row/finish.ts";
-import { noteOf, type RunNote } from "../../core/row/note.ts";
+import { finishedRow, statusOf } from "../../core/row/finish.ts";
+import { isOver, noteOf, noteText, type RunNote, UNBLOCKED } from "../../core/row/note.ts";
+import { type Keeping, keepingOf } from "../../core/row/start.ts";
 import type { EventStore, RunRow } from "../../core/store/contract.ts";
 import type { Claim, Write } from "./claim.ts";
 import { announce } from "../verbs/wait.ts";
 
-// What is left to do for a finished run. It needs none of the workflow's code.
+// What is left to do for a finished run. It runs none of the workflow's code.
+
+/** Work that a finished run stays due for. */
+export interface FinishDuty {
+  /** Pure. There is no `definition` where a run is ended by force. */
+  isOwed(final: FinalEvent, note: RunNote, definition: WorkflowDefinition | undefined): boolean;
+  /** It is repeated after a crash, so it must be idempotent. */
+  perform(claim: Claim, final: FinalEvent, definition: WorkflowDefinition): Promise<void>;
+}
+
+const DUTIES: readonly FinishDuty[] = [];
 
 /** For the commit of a final event: the claim is kept while there is more to do, so a crash leaves the run due. */
 export function releaseAtFinish(note: RunNote, now: number): Write["release"] {
   return note.owed || (note.deleteAt ?? Infinity) <= now ? undefined : { dueAt: note.deleteAt ?? null };
+}
+
+/** What the commit of a final event does to the row. */
+export function finishWrite(
+  claim: Claim,
+  final: FinalEvent,
+  definition: WorkflowDefinition | undefined,
+  before: RunNote = claim.note,
+  keeping: Keeping = keepingOf(definition?.options ?? {}),
+): Pick<Write, "patch" | "release"> {
+  const { patch, note } = finishedRow(final, keeping, before);
+  if (!DUTIES.some((duty) => duty.isOwed(final, note, definition))) {
+    return { patch, release: releaseAtFinish(note, claim.now()) };
+  }
+  return { patch: { ...patch, note: noteText({ ...note, owed: true }) } };
 }
 
 function errorFor(final: FinalEvent): RecordedError | undefined {
@@ -45,18 +72,29 @@ export async function removeFinished(store: EventStore, row: RunRow, isRepeat: b
   return isRepeat && (await store.get(runId))?.nonce !== nonce;
 }
 
-/** Tells the parent, then deletes the run or lets go of it. False if `retryRun` has reopened it meanwhile. */
-export async function doFinishDuties(claim: Claim, final: FinalEvent): Promise<boolean> {
+/** Does what is owed, then deletes the run or lets go of it. False if `retryRun` has reopened it meanwhile. */
+export async function doFinishDuties(
+  claim: Claim,
+  final: FinalEvent,
+  definition?: WorkflowDefinition,
+): Promise<boolean> {
   const { store } = claim;
-  if (claim.note.owed) await claim.ask(() => tellParent(store, claim.row, final));
-  for (let row = claim.row; row.finishedAt !== null && claim.note.reopened === undefined; row = await claim.reread()) {
+  if (claim.note.owed) {
+    await claim.ask(() => tellParent(store, claim.row, final));
+    for (const duty of DUTIES.filter((each) => each.isOwed(final, claim.note, definition))) {
+      // Left to a worker that has the workflow.
+      if (!definition) return claim.commit({ release: { dueAt: "now" } });
+      await duty.perform(claim, final, definition);
+    }
+  }
+  for (let row = claim.row; isOver(row); row = await claim.reread()) {
     const { deleteAt = null } = claim.note;
     const inboxLength = claim.inboxAccountedFor;
     if (deleteAt !== null && deleteAt <= claim.now()) {
       announce(store, claim.runId, final);
       if (await claim.ask((isRepeat) => removeFinished(store, { ...row, inboxLength }, isRepeat))) return true;
     } else {
-      const patch = { note: claim.noteWith({ owed: undefined, blocked: undefined, tries: undefined }), strikes: 0 };
+      const patch = { note: claim.noteWith({ owed: undefined, ...UNBLOCKED }), strikes: 0 };
       if (await claim.commit({ patch, release: { dueAt: deleteAt }, ifInboxLength: inboxLength })) return true;
     }
   }

@@ -3,9 +3,8 @@ import { corruptLog } from "../../core/log/decode.ts";
 import { type FinalEvent, type History, isFinal } from "../../core/log/events.ts";
 import { openChildren, pendingRetry, unconsumedDeliveries } from "../../core/log/queries.ts";
 import { Journal } from "../../core/machine/journal.ts";
-import { finishedRow } from "../../core/row/finish.ts";
 import { noteOf, type RunNote } from "../../core/row/note.ts";
-import { releaseAtFinish, doFinishDuties } from "./finish-duties.ts";
+import { doFinishDuties, finishWrite } from "./finish-duties.ts";
 import { cancelChildren } from "./children.ts";
 import type { Claim } from "./claim.ts";
 import { loadHistory } from "../reading/load.ts";
@@ -55,8 +54,13 @@ export async function giveUpCompensations(claim: Claim, seq: number): Promise<Fi
 async function finish(claim: Claim, history: History, journal: Journal, before: RunNote): Promise<FinalEvent> {
   const final = journal.last() as FinalEvent;
   const [start] = history.cursor;
-  const { patch, note } = finishedRow(final, start?.type === "run-started" ? start.data : {}, before);
-  const release = releaseAtFinish(note, claim.now());
+  const { patch, release } = finishWrite(
+    claim,
+    final,
+    undefined,
+    before,
+    start?.type === "run-started" ? start.data : {},
+  );
   await claim.commit({ batch: journal.nextBatch(true), patch, release });
   if (!release) await doFinishDuties(claim, final);
   return final;

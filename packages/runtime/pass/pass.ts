@@ -5,7 +5,7 @@ import type { CursorEvent, FinalEvent, History } from "../../core/log/events.ts"
 import type { Host } from "../../core/machine/machine.ts";
 import { replay, replayMore } from "../../core/machine/replay.ts";
 import { statusOf } from "../../core/row/finish.ts";
-import type { Blockage } from "../../core/row/note.ts";
+import { type Blockage, isOver } from "../../core/row/note.ts";
 import type { NewRun } from "../../core/store/contract.ts";
 import { toIso } from "../../core/time.ts";
 import { doFinishDuties } from "./finish-duties.ts";
@@ -92,8 +92,7 @@ export class Pass {
       await claim.reread();
     }
     for (let known = this.#createdHistory(); ; known = undefined) {
-      const isFinished = claim.row.finishedAt !== null && claim.note.reopened === undefined;
-      const halt = isFinished ? await this.#findFinal() : await this.#execute(known);
+      const halt = isOver(claim.row) ? await this.#findFinal() : await this.#execute(known);
       if ("parked" in halt) return halt.parked;
       if ("handedOver" in halt) return { status: "running", wakeAt: toIso(claim.now()) };
       if ("forced" in halt) return this.#ended(await endByForce(claim, halt.forced));
@@ -104,7 +103,7 @@ export class Pass {
   /** The result stands once the final event is durable, whoever does the rest. */
   async #doFinishDuties(final: FinalEvent): Promise<boolean> {
     try {
-      return await doFinishDuties(this.claim, final);
+      return await doFinishDuties(this.claim, final, this.#options.definition);
     } catch (error) {
       if (error instanceof ClaimLost) return true;
       throw error;

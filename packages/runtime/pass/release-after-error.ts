@@ -1,5 +1,5 @@
 import { WorkflowError } from "../../core/errors.ts";
-import { type Blockage, noteText, type RunNote } from "../../core/row/note.ts";
+import { type Blockage, noteText, readableNoteOf, statusBeforeClaim } from "../../core/row/note.ts";
 import type { Claim, Write } from "./claim.ts";
 import { blockageOf } from "./pass.ts";
 
@@ -9,14 +9,6 @@ const BLOCKED_RETRY_MS = 1000;
 const BLOCKED_RETRY_MS_MAX = 300_000;
 
 const isOutage = (error: unknown) => error instanceof WorkflowError && error.problem.status === 503;
-
-export function readableNote(claim: Claim): RunNote | undefined {
-  try {
-    return claim.note;
-  } catch {
-    return undefined;
-  }
-}
 
 /** `ifUnseen` replaces the write if the inbox has grown, since that entry must not be left without a wake-up. */
 async function release(claim: Claim, write: Write, ifUnseen: Write["patch"], seen: number): Promise<void> {
@@ -34,8 +26,7 @@ export async function releaseAsItWas(claim: Claim, error: unknown, inboxLengthAt
   const blockage = error instanceof WorkflowError ? blockageOf(error) : undefined;
   if (blockage?.reason === "crashes") return block(claim, blockage);
   const { row, hasAppended, dueSince } = claim;
-  const status = row.status === "running" ? (readableNote(claim)?.parked?.status ?? "pending") : undefined;
-  const patch: Write["patch"] = { status, strikes: 0 };
+  const patch = { status: statusBeforeClaim(row), strikes: 0 };
   await release(claim, { patch, release: { dueAt: hasAppended ? "now" : dueSince } }, patch, inboxLengthAtClaim);
 }
 
@@ -46,7 +37,7 @@ export async function releaseAsBlocked(claim: Claim, error: WorkflowError): Prom
 
 async function block(claim: Claim, blocked: Blockage): Promise<void> {
   const { row } = claim;
-  const note = readableNote(claim);
+  const note = readableNoteOf(row);
   const tries = (note?.tries ?? 0) + 1;
   const isCrashes = blocked.reason === "crashes";
   const patch = {

@@ -5,7 +5,8 @@ import { STRIKES_MAX } from "../pass/pass.ts";
 import { retryTransient } from "../process/retry-transient.ts";
 import { monotonicMs } from "../process/scope.ts";
 import type { Settings } from "./options.ts";
-import type { PassEnd, Worker } from "./worker.ts";
+import { SERVICES } from "./services.ts";
+import { type PassEnd, TICK, type Worker } from "./worker.ts";
 
 const CLAIMS_AT_ONCE_MAX = 1000;
 
@@ -24,6 +25,7 @@ export class Intake {
   readonly #names: readonly string[];
   /** Where the search for blocked runs has got to. New code may unblock them, so each is tried once at the start. */
   #revisit: Pick<ListQuery, "after"> | undefined = {};
+  readonly #unstarted = new Set(SERVICES);
   #last: Promise<unknown> = Promise.resolve();
 
   constructor(settings: Settings, worker: Worker) {
@@ -47,6 +49,7 @@ export class Intake {
     const limit = Math.min(this.#worker.freeSlots, CLAIMS_AT_ONCE_MAX);
     if (limit <= 0) return { claimed: [], passes: [], isCapped: true, nextDueInMs: undefined };
     if (this.#names.length === 0) return { claimed: [], passes: [], isCapped: false, nextDueInMs: undefined };
+    if (this.#unstarted.size > 0) await this.#startServices(clock);
     const askedAt = monotonicMs();
     const revisited = this.#revisit ? await this.#claimBlocked(limit) : [];
     const passes = this.#worker.take(revisited, askedAt, clock);
@@ -62,6 +65,18 @@ export class Intake {
       isCapped: claimed.length === room || this.#revisit !== undefined,
       nextDueInMs,
     };
+  }
+
+  /** One that fails holds no run up, and is tried again at the next look. */
+  async #startServices(clock: Clock | undefined): Promise<void> {
+    for (const service of this.#unstarted) {
+      try {
+        await service.start?.({ ...this.#settings.host, clock });
+        this.#unstarted.delete(service);
+      } catch (error) {
+        this.#worker.report(TICK, error);
+      }
+    }
   }
 
   async #claimBlocked(limit: number): Promise<Claimed[]> {

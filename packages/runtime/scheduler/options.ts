@@ -4,6 +4,8 @@ import { checkCount, checkId } from "../../core/limits.ts";
 import type { EventStore } from "../../core/store/contract.ts";
 import { type Clock, parseDuration, TIMER_MS_MAX } from "../../core/time.ts";
 import { defaultOwner } from "../pass/claim.ts";
+import type { WrapStep } from "../pass/wrap-step.ts";
+import { type ServiceHost, workflowsOfServices } from "./services.ts";
 import type { RunIndexer, RunLeases } from "./application-hooks.ts";
 import type { Logger, RunOutcome } from "../types.ts";
 import { checkClock, checkLease } from "../verbs/arguments.ts";
@@ -23,6 +25,8 @@ export interface SchedulerOptions {
   readonly leaseMs?: number;
   readonly clock?: Clock;
   readonly logger?: Logger;
+  /** Called around each attempt of a step, a transaction or a compensation. */
+  readonly wrapStep?: WrapStep;
   readonly leases?: RunLeases;
   readonly index?: Pick<RunIndexer, "record">;
   /** A run was blocked, or the store failed (then `runId` may be `"(tick)"`). Default: the logger's `error`. */
@@ -37,9 +41,13 @@ export interface SchedulerOptions {
 type Defaulted = "owner" | "concurrency" | "intervalMs" | "leaseMs" | "logger";
 
 export type Settings = Omit<SchedulerOptions, Defaulted | "workflows"> &
-  Required<Pick<SchedulerOptions, Defaulted>> & { readonly workflows: ReadonlyMap<string, WorkflowDefinition> };
+  Required<Pick<SchedulerOptions, Defaulted>> & {
+    /** The application's, and those that services add. */
+    readonly workflows: ReadonlyMap<string, WorkflowDefinition>;
+    readonly host: ServiceHost;
+  };
 
-const CALLBACKS = ["onError", "onTickError", "onRunStart", "onComplete"] as const;
+const CALLBACKS = ["onError", "onTickError", "onRunStart", "onComplete", "wrapStep"] as const;
 const OPTIONS = "workflows store owner concurrency intervalMs leaseMs clock logger leases index".split(" ");
 
 export function settingsOf(options: SchedulerOptions): Settings {
@@ -48,14 +56,20 @@ export function settingsOf(options: SchedulerOptions): Settings {
   const store = checkStore(options.store);
   const intervalMs = parseDuration(options.intervalMs ?? 1000, "intervalMs");
   if (intervalMs === 0) throw refusal("bad-request", "intervalMs is 0. Pass 1 or more; the default is 1000.");
+  const host: ServiceHost = {
+    store,
+    clock: checkClock(options.clock) ?? store.clock,
+    logger: options.logger ?? console,
+    workflows: indexWorkflows(options.workflows),
+  };
   return {
     ...options,
-    workflows: indexWorkflows(options.workflows),
+    ...host,
+    host,
+    workflows: indexWorkflows([...host.workflows.values(), ...workflowsOfServices(host)]),
     owner: checkId(options.owner ?? defaultOwner(), "owner"),
     concurrency: checkCount(options.concurrency ?? 100, "concurrency", 1),
     intervalMs: Math.min(intervalMs, TIMER_MS_MAX),
     leaseMs: checkLease(options.leaseMs),
-    clock: checkClock(options.clock) ?? store.clock,
-    logger: options.logger ?? console,
   };
 }

@@ -1,16 +1,18 @@
 import { clearInterval, setInterval } from "node:timers";
 import type { WorkflowDefinition } from "../../core/definition.ts";
 import { isProblem, messageOf, quote, refusal, WorkflowError } from "../../core/errors.ts";
+import { isOver, statusBeforeClaim } from "../../core/row/note.ts";
 import type { Claimed } from "../../core/store/contract.ts";
 import type { Clock } from "../../core/time.ts";
 import { Claim, ClaimLost } from "../pass/claim.ts";
 import type { Mode } from "../pass/driver.ts";
 import { Pass, STRIKES_ALONE } from "../pass/pass.ts";
-import { readableNote, releaseAsBlocked } from "../pass/release-after-error.ts";
+import { releaseAsBlocked } from "../pass/release-after-error.ts";
 import { recordWake } from "../telemetry/metrics.ts";
 import { afterMs } from "../process/timers.ts";
 import type { RunOutcome } from "../types.ts";
 import { WarmRuns } from "../pass/warm.ts";
+import { isInternal } from "../../core/row/internal.ts";
 import type { Settings } from "./options.ts";
 
 const PUT_OFF_MS = 250;
@@ -27,11 +29,6 @@ interface Held {
   readonly pass: Pass;
   done: Promise<PassEnd>;
   wasPoked: boolean;
-}
-
-/** A finished run is claimed only to be tidied up, as when its retention ends. That is no news to the callbacks. */
-function isOver(claim: Claim): boolean {
-  return claim.row.finishedAt !== null && readableNote(claim)?.reopened === undefined;
 }
 
 /** Runs the passes of one scheduler, within its concurrency. */
@@ -79,10 +76,10 @@ export class Worker {
     // Suspects last, so that they wait for the rest of the batch.
     const isSuspect = ({ row }: Claimed) => row.strikes >= STRIKES_ALONE;
     return [...claims.filter((claimed) => !isSuspect(claimed)), ...claims.filter(isSuspect)].map((claimed) => {
-      const { store, leaseMs, logger, workflows } = this.#settings;
+      const { store, leaseMs, logger, workflows, wrapStep } = this.#settings;
       recordWake(claimed);
       const keepTrying = () => this.#mode !== "leaving";
-      const claim = new Claim(claimed, { store, leaseMs, clock, keepTrying, askedAt });
+      const claim = new Claim(claimed, { store, leaseMs, clock, keepTrying, askedAt, wrapStep });
       const definition = workflows.get(claimed.row.workflow) as WorkflowDefinition;
       const pass = new Pass(claim, { definition, logger, warm: this.warm });
       if (this.#mode !== "running") pass.setMode(this.#mode);
@@ -114,7 +111,8 @@ export class Worker {
     this.#byRun.set(runId, held);
     this.#held.add(held);
 
-    const wasOver = isOver(claim);
+    // A finished run is claimed only to be tidied up, as when its retention ends. That is no news to the callbacks.
+    const wasOver = isOver(claim.row);
     let outcome: RunOutcome | undefined;
     let dueInMs: number | undefined;
     try {
@@ -141,7 +139,7 @@ export class Worker {
       }
     }
     claim.close();
-    if (outcome) await this.#announce(claim, outcome, wasOver && !claim.hasAppended);
+    if (outcome && !isInternal(claim.row.workflow)) await this.#announce(claim, outcome, wasOver && !claim.hasAppended);
 
     this.#held.delete(held);
     if (this.#byRun.get(runId) === held) this.#byRun.delete(runId);
@@ -163,18 +161,21 @@ export class Worker {
   }
 
   async #putOff(claim: Claim): Promise<undefined> {
-    const status = claim.row.status === "running" ? (claim.note.parked?.status ?? "pending") : undefined;
-    await claim.commit({ patch: { status }, release: { dueAt: claim.now() + PUT_OFF_MS } });
+    await claim.commit({
+      patch: { status: statusBeforeClaim(claim.row) },
+      release: { dueAt: claim.now() + PUT_OFF_MS },
+    });
     return undefined;
   }
 
   async #runLeased(pass: Pass): Promise<RunOutcome | undefined> {
     const { leases, owner, onRunStart } = this.#settings;
     const { claim } = pass;
+    if (isInternal(claim.row.workflow)) return pass.run();
     const failed = (error: unknown) => void this.report(claim.runId, error);
     const lease = leases && (await leases.acquire(claim.runId, owner).catch(failed));
     if (leases && !lease) return this.#putOff(claim);
-    if (onRunStart && !isOver(claim)) (async () => onRunStart(claim.runId))().catch(failed);
+    if (onRunStart && !isOver(claim.row)) (async () => onRunStart(claim.runId))().catch(failed);
     if (!lease) return pass.run();
     const renewals = setInterval(() => lease.renew().catch(failed), ((lease.ttlSeconds ?? 30) * 1000) / 3);
     try {

@@ -1,4 +1,5 @@
 import type { BatchObservableResult, Counter, Histogram, MeterProvider } from "@opentelemetry/api";
+import { isInternal } from "../../core/row/internal.ts";
 import type { Claimed, EventStore } from "../../core/store/contract.ts";
 import { apiFor, SCOPE } from "./api.ts";
 
@@ -28,11 +29,11 @@ function instruments(): Instruments | undefined {
 }
 
 export function countCommit(workflow: string): void {
-  instruments()?.commits.add(1, { "dacapo.workflow": workflow });
+  if (!isInternal(workflow)) instruments()?.commits.add(1, { "dacapo.workflow": workflow });
 }
 
 export function recordWake({ row, now, dueSince }: Claimed): void {
-  if (dueSince === null || dueSince > now) return;
+  if (dueSince === null || dueSince > now || isInternal(row.workflow)) return;
   instruments()?.wakeDelay.record((now - dueSince) / 1000, { "dacapo.workflow": row.workflow });
 }
 
@@ -45,7 +46,7 @@ export function observeBacklog(store: EventStore, workflows: readonly string[]):
   const due = gauge("dacapo.runs.due", "Runs that are due and that no worker has claimed");
   const blocked = gauge("dacapo.runs.blocked", "Runs that are blocked");
   const observe = async (result: BatchObservableResult) => {
-    for (const workflow of workflows) {
+    for (const workflow of workflows.filter((name) => !isInternal(name))) {
       const counts = await store.count({ workflow });
       const attributes = { "dacapo.workflow": workflow };
       result.observe(due, (await store.countDue?.([workflow])) ?? counts.pending ?? 0, attributes);

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { checkOptions, checkWorkflow, type WorkflowDefinition } from "../../core/definition.ts";
+import { checkFunction, checkOptions, checkWorkflow, type WorkflowDefinition } from "../../core/definition.ts";
 import { quote, refusal } from "../../core/errors.ts";
 import { anotherWorkflow } from "../../core/machine/mismatch.ts";
 import type { EventStore, NewRun } from "../../core/store/contract.ts";
@@ -13,6 +13,7 @@ import { monotonicMs } from "../process/scope.ts";
 import { releaseAsItWas } from "../pass/release-after-error.ts";
 import type { Logger, RunOutcome } from "../types.ts";
 import { warmRunsOf } from "../pass/warm.ts";
+import type { WrapStep } from "../pass/wrap-step.ts";
 import { checkClock, checkLease, checkStart, prepareRun } from "./arguments.ts";
 
 export interface ExecuteOptions<Input = unknown, Output = unknown> {
@@ -30,6 +31,8 @@ export interface ExecuteOptions<Input = unknown, Output = unknown> {
   readonly clock?: Clock;
   /** Where `ctx.log` writes. Default: `console`. */
   readonly logger?: Logger;
+  /** Called around each attempt of a step, a transaction or a compensation. */
+  readonly wrapStep?: WrapStep;
   /** Keeps the parked run in memory for a while, so that the next such call replays only what is new. */
   readonly warm?: boolean;
   /**
@@ -52,6 +55,7 @@ const OPTIONS = [
   "logger",
   "warm",
   "onClaim",
+  "wrapStep",
 ];
 
 /** Starts or resumes a run in this process, and takes it as far as it can go: until it waits, or ends. */
@@ -59,7 +63,8 @@ export async function executeRun<Input, Output>(options: ExecuteOptions<Input, O
   checkOptions(options, OPTIONS, "executeRun");
   const definition = checkWorkflow(options.workflow);
   checkStart(options);
-  const { runId, store, logger = console, onClaim } = options;
+  const { runId, store, logger = console, onClaim, wrapStep } = options;
+  if (wrapStep !== undefined) checkFunction(wrapStep, "wrapStep");
   const leaseMs = checkLease(options.leaseMs);
   const clock = checkClock(options.clock) ?? store.clock;
 
@@ -87,7 +92,7 @@ export async function executeRun<Input, Output>(options: ExecuteOptions<Input, O
   }
 
   const keepTrying = (failingForMs: number) => failingForMs < leaseMs;
-  const claim = new Claim(answer, { store, leaseMs, clock, keepTrying, askedAt });
+  const claim = new Claim(answer, { store, leaseMs, clock, keepTrying, askedAt, wrapStep });
   const pass = new Pass(claim, {
     definition,
     logger,

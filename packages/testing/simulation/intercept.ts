@@ -6,6 +6,7 @@ import type {
   EventStore,
   NewRun,
   SqlFeatures,
+  StoreFeatures,
   StoreNotice,
 } from "../../core/store/contract.ts";
 import type { VirtualTime } from "./virtual-time.ts";
@@ -43,12 +44,36 @@ export function intercept(store: EventStore, around: AroundCall): EventStore {
     remove: (runId, guard) => other(() => store.remove(runId, guard)),
     subscribe: store.subscribe && ((listener: (notice: StoreNotice) => void) => store.subscribe?.(listener) ?? ignore),
     sql: sql && withTransact(sql, (work) => other(() => sql.transact(work))),
+    features: store.features && interceptFeatures(store.features, other),
     readOnly: () => store.readOnly(),
     close: () => store.close(),
   };
 }
 
 const ignore = () => {};
+
+function interceptFeatures(
+  features: StoreFeatures,
+  around: <Result>(send: () => Promise<Result>) => Promise<Result>,
+): StoreFeatures {
+  const { flow, search, rates, streams } = features;
+  return {
+    inboxBytes: features.inboxBytes,
+    flow: flow && {
+      slotsTaken: (workflow, group) => around(() => flow.slotsTaken(workflow, group)),
+      backlog: (workflows) => around(() => flow.backlog(workflows)),
+    },
+    search: search && { count: (query) => around(() => search.count(query)) },
+    rates: rates && { reserve: (request) => around(() => rates.reserve(request)) },
+    streams: streams && {
+      read: (request) => around(() => streams.read(request)),
+      last: (stream) => around(() => streams.last(stream)),
+      append: (request) => around(() => streams.append(request)),
+      subscribe: streams.subscribe?.bind(streams),
+    },
+    sweep: () => around(async () => features.sweep?.()),
+  };
+}
 
 export function withTransact(
   sql: SqlFeatures,

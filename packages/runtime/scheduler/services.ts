@@ -1,0 +1,26 @@
+import type { WorkflowDefinition } from "../../core/definition.ts";
+import type { EventStore } from "../../core/store/contract.ts";
+import type { Clock } from "../../core/time.ts";
+import type { Logger } from "../types.ts";
+
+export interface ServiceHost {
+  readonly store: EventStore;
+  readonly clock: Clock | undefined;
+  readonly logger: Logger;
+  /** The application's, by name. */
+  readonly workflows: ReadonlyMap<string, WorkflowDefinition>;
+}
+
+/** A library over runs that every scheduler carries. */
+export interface SchedulerService {
+  /** What the scheduler runs beside the application's workflows. */
+  workflows?(host: ServiceHost): readonly WorkflowDefinition[];
+  /** Called before the scheduler's first claim, and again at each look until it has succeeded. */
+  start?(host: ServiceHost): Promise<void>;
+}
+
+export const SERVICES: readonly SchedulerService[] = [];
+
+export function workflowsOfServices(host: ServiceHost): WorkflowDefinition[] {
+  return SERVICES.flatMap((service) => service.workflows?.(host) ?? []);
+}
