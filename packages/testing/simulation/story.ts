@@ -43,11 +43,11 @@ export function describeEvent(event: CursorEvent): string {
     case "compensation-failed":
       return compensation("failure", event.name, event.data.n);
     default:
-      return RUN_EVENTS[event.type];
+      return RUN_EVENTS[event.type] ?? `the event ${event.type}`;
   }
 }
 
-const RUN_EVENTS = {
+const RUN_EVENTS: Readonly<Record<string, string>> = {
   "run-started": "a new generation",
   "run-ending": "the end of the code",
   "run-retried": "a retry of the run",
