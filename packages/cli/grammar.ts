@@ -3,17 +3,11 @@ import * as Command from "effect/cli/Command";
 import * as Flag from "effect/cli/Flag";
 import * as Effect from "effect/Effect";
 import * as Option from "effect/Option";
-import type { ExitStatus, Invocation } from "./invocation.ts";
+import type { ExitStatus, Invocation, SharedFlags } from "./invocation.ts";
 
 // Every command, flag and help text. A command's code is loaded only when it is chosen.
 
 export type Job = (invocation: Invocation) => Promise<ExitStatus>;
-
-export interface SharedFlags {
-  readonly store: string | undefined;
-  readonly workflows: readonly string[];
-  readonly json: boolean;
-}
 
 const optional = <Value>(flag: Flag.Flag<Value>) => flag.pipe(Flag.optional, Flag.map(Option.getOrUndefined));
 const described = <Value>(flag: Flag.Flag<Value>, metavar: string, description: string) =>

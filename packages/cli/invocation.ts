@@ -1,4 +1,3 @@
-import type { Hint } from "./output/hints.ts";
 import type { Printer, Stream } from "./output/printer.ts";
 
 /** All that a command takes from its process. */
@@ -15,15 +14,21 @@ export interface Shell {
   readonly keepHeapSmall: () => void;
 }
 
-export interface Invocation {
+export interface SharedFlags {
+  readonly store: string | undefined;
+  readonly workflows: readonly string[];
+  readonly json: boolean;
+}
+
+/** Words a command to paste next. */
+export type Hint = (command: string, ...words: string[]) => string;
+
+/** Its flags come from the command line, or else from the environment. */
+export interface Invocation extends SharedFlags {
   readonly shell: Shell;
   readonly out: Printer;
   readonly err: Printer;
   readonly hint: Hint;
-  /** From the flag or the environment. */
-  readonly store: string | undefined;
-  readonly workflows: readonly string[];
-  readonly json: boolean;
 }
 
 export const EXIT = {

@@ -12,8 +12,8 @@ import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
 import { messageOf, NondeterminismError, problem, WorkflowError } from "../core/errors.ts";
 import { redactUrl } from "../stores/shared/url.ts";
-import { createCommand, type Job, type SharedFlags } from "./grammar.ts";
-import { EXIT, type ExitStatus, type Invocation, type Shell } from "./invocation.ts";
+import { createCommand, type Job } from "./grammar.ts";
+import { EXIT, type ExitStatus, type Invocation, type SharedFlags, type Shell } from "./invocation.ts";
 import { hintsFor } from "./output/hints.ts";
 import { Printer, styled } from "./output/printer.ts";
 

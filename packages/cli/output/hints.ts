@@ -1,8 +1,5 @@
-import type { SharedFlags } from "../grammar.ts";
+import type { Hint, SharedFlags } from "../invocation.ts";
 import { shellWord } from "./safe-text.ts";
-
-/** Words a command to paste next. */
-export type Hint = (command: string, ...words: string[]) => string;
 
 const LOADS_CODE = ["run", "worker"];
 

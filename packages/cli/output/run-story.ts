@@ -2,8 +2,7 @@ import type { RunStatus } from "../../core/store/contract.ts";
 import { type Explanation, formatDuration, formatRelative, labelOf, type Span } from "../../http/story/index.ts";
 import type { SpanState, Timeline } from "../../http/story/index.ts";
 import type { RunRecord } from "../../runtime/types.ts";
-import type { Invocation } from "../invocation.ts";
-import type { Hint } from "./hints.ts";
+import type { Hint, Invocation } from "../invocation.ts";
 import { type Printer, type Style, styled, type Text } from "./printer.ts";
 import { count, shorten } from "./safe-text.ts";
 
