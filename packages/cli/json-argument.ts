@@ -1,7 +1,8 @@
 import { resolve } from "node:path";
 import { messageOf, quote, refusal } from "../core/errors.ts";
 import { parseExactJson } from "../core/values/exact-json.ts";
-import { fileBytes, notJson, readText } from "../transfer/text.ts";
+import { readText } from "../core/values/text.ts";
+import { fileBytes, notJson } from "../transfer/text.ts";
 import type { Shell } from "./invocation.ts";
 
 /** The value of a flag that takes JSON, `@FILE`, or `@-` for standard input. */

@@ -4,7 +4,7 @@ import { dirname, join, relative, resolve, sep } from "node:path";
 import { createJiti, type Jiti } from "jiti";
 import { messageOf, quote, refusal } from "../core/errors.ts";
 import { parseSite, siteIn } from "../check/sites.ts";
-import { encodingOf } from "../transfer/text.ts";
+import { encodingOf } from "../core/values/text.ts";
 
 export interface LoadedModules {
   readonly exports: readonly Readonly<Record<string, unknown>>[];

@@ -2,7 +2,8 @@ import { readdir, stat } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { quote, refusal } from "../core/errors.ts";
 import { isRecord } from "../core/values/json.ts";
-import { type Bytes, fileBytes, fileError, jsonValues, type Located } from "./text.ts";
+import type { Bytes } from "../core/values/text.ts";
+import { fileBytes, fileError, jsonValues, type Located } from "./text.ts";
 
 /** One run as a file holds it, with its events not yet checked. */
 export interface FiledRun {

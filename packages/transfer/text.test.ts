@@ -1,9 +1,10 @@
 import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { WorkflowError } from "../core/errors.ts";
+import type { Bytes } from "../core/values/text.ts";
 import { seeded } from "../dev/seed.ts";
 import { runsIn } from "./history-file.ts";
-import { type Bytes, jsonValues } from "./text.ts";
+import { jsonValues } from "./text.ts";
 
 async function valuesOf(bytes: Bytes): Promise<unknown[]> {
   const values: unknown[] = [];

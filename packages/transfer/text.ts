@@ -1,11 +1,6 @@
 import { createReadStream } from "node:fs";
 import { messageOf, quote, refusal, type WorkflowError } from "../core/errors.ts";
-
-// The one place that turns people's files into text.
-
-export type Bytes = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
-
-const SNIFFED_BYTES = 4;
+import { type Bytes, decodeText } from "../core/values/text.ts";
 
 const FILE_ERRORS: Readonly<Record<string, string>> = {
   ENOENT: "there is no such file or folder",
@@ -27,39 +22,6 @@ export async function* fileBytes(path: string): AsyncGenerator<Uint8Array> {
   } catch (error) {
     throw fileError("read", path, error);
   }
-}
-
-/** By the byte order mark; without one, by the zero byte that UTF-16 gives an ASCII first character. */
-export function encodingOf([first, second]: Uint8Array): "utf-8" | "utf-16le" | "utf-16be" {
-  if (first === 0 || (first === 0xfe && second === 0xff)) return "utf-16be";
-  return second === 0 || (first === 0xff && second === 0xfe) ? "utf-16le" : "utf-8";
-}
-
-/** UTF-8 or UTF-16, less its byte order mark. Any other encoding is refused, since a guess could change the data. */
-export async function* decodeText(bytes: Bytes, source: string): AsyncGenerator<string> {
-  let decoder: InstanceType<typeof TextDecoder> | undefined;
-  let held: Uint8Array = new Uint8Array();
-  const decode = (stream: boolean) => {
-    decoder ??= new TextDecoder(encodingOf(held), { fatal: true });
-    try {
-      return decoder.decode(held, { stream });
-    } catch (error) {
-      throw refusal("bad-request", `${source} is not UTF-8 or UTF-16 text. Save it as UTF-8.`, error);
-    } finally {
-      held = new Uint8Array();
-    }
-  };
-  for await (const chunk of bytes) {
-    held = held.length === 0 ? chunk : Buffer.concat([held, chunk]);
-    if (decoder || held.length >= SNIFFED_BYTES) yield decode(true);
-  }
-  yield decode(false);
-}
-
-export async function readText(bytes: Bytes, source: string): Promise<string> {
-  let text = "";
-  for await (const part of decodeText(bytes, source)) text += part;
-  return text;
 }
 
 /** Lines may end in LF, CRLF or CR. */

@@ -1,6 +1,6 @@
 import type { OpenWait, RunRecord } from "../../runtime/types.ts";
 import { isApproval } from "../story/explain.ts";
-import { fieldsOf, itemsOf, textOf, textsOf } from "../story/loose.ts";
+import { fieldsOf, itemsOf, textOf, textsOf } from "../story/unknown-json.ts";
 import type { Span } from "../story/span.ts";
 import type { Approval, ApprovalItem } from "./views.ts";
 

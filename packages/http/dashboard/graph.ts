@@ -1,4 +1,4 @@
-import { fieldsOf, itemsOf, textOf, textsOf } from "../story/loose.ts";
+import { fieldsOf, itemsOf, textOf, textsOf } from "../story/unknown-json.ts";
 import type { Span } from "../story/span.ts";
 import type { GraphEdge, GraphNode, GraphView } from "./views.ts";
 

@@ -6,7 +6,7 @@ import { getHistory, listRuns, recordOf } from "../../runtime/verbs/inspect.ts";
 import { readRow } from "../reading.ts";
 import { explain, type Span, Timeline, timelineOf } from "../story/index.ts";
 import { approvalsOf } from "./approvals.ts";
-import { type Followed, Follower } from "./follower.ts";
+import { type Followed, TimelineCache } from "./timeline-cache.ts";
 import { graphOf } from "./graph.ts";
 import type { ApprovalsView, Overview, Row, RunsView, RunValues, RunView } from "./views.ts";
 
@@ -27,12 +27,12 @@ function rowOf({ id, kind, name, n, state, startedAt, endedAt, until, attempts =
 /** Reads what the dashboard's pages show. No call's cost grows with the number of runs, but for the store's count. */
 export class Viewer {
   readonly #store: EventStore;
-  readonly #follower: Follower;
+  readonly #timelines: TimelineCache;
   readonly #workflows: Set<string>;
 
   constructor(store: EventStore, workflows: readonly WorkflowDefinition[]) {
     this.#store = store;
-    this.#follower = new Follower(store);
+    this.#timelines = new TimelineCache(store);
     this.#workflows = new Set(workflows.map(({ name }) => name));
   }
 
@@ -103,13 +103,13 @@ export class Viewer {
   }
 
   async #timeline(runId: string): Promise<Timeline> {
-    return (await this.#follower.follow(await readRow(this.#store, runId))).timeline;
+    return (await this.#timelines.follow(await readRow(this.#store, runId))).timeline;
   }
 
   /** A run with a broken log still needs its page, to be cancelled from. */
   async #followIfReadable(row: RunRow): Promise<Followed & Pick<RunView, "logProblem">> {
     try {
-      const { edition, timeline } = await this.#follower.follow(row);
+      const { edition, timeline } = await this.#timelines.follow(row);
       return { edition, timeline, logProblem: null };
     } catch (error) {
       if (!isProblem(error, "corrupt-log") && !isProblem(error, "unsupported")) throw error;

@@ -10,7 +10,7 @@ import type { Span } from "../story/span.ts";
 export type { Mismatch, OperationRef } from "../../core/errors.ts";
 export { parseExactJson } from "../../core/values/exact-json.ts";
 export { isOpen } from "../story/span.ts";
-export { formatDuration, formatRelative, labelOf } from "../story/words.ts";
+export { formatDuration, formatRelative, labelOf } from "../story/format.ts";
 export type { Explanation, RecordedError, RunRecord, RunStatus, Span };
 
 export interface Overview {

@@ -1,10 +1,10 @@
 import { quote } from "../../core/errors.ts";
 import { describeOperation } from "../../core/machine/mismatch.ts";
 import type { OpenWait, RunRecord } from "../../runtime/types.ts";
-import { fieldsOf, itemsOf, textsOf } from "./loose.ts";
+import { fieldsOf, itemsOf, textsOf } from "./unknown-json.ts";
 import type { Span } from "./span.ts";
 import type { Timeline } from "./timeline.ts";
-import { formatDuration, formatRelative } from "./words.ts";
+import { formatDuration, formatRelative } from "./format.ts";
 
 export interface Explanation {
   /** `trouble` needs a repair, and `attention` a person or a worker. */

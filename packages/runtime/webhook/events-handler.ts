@@ -2,10 +2,11 @@ import { checkFunction, checkOptions, type EventDefinition, isEventDefinition } 
 import { problem, refusal, show, WorkflowError } from "../../core/errors.ts";
 import { checkId } from "../../core/limits.ts";
 import type { EventStore } from "../../core/store/contract.ts";
+import { readText } from "../../core/values/text.ts";
 import type { RunIndexer } from "../scheduler/application-hooks.ts";
 import { deliver } from "../verbs/deliver.ts";
 import { checkStore } from "../verbs/store.ts";
-import { decodeText, parseBodyText, problemResponse, readBody } from "./web.ts";
+import { parseBodyText, problemResponse, readBody } from "./web.ts";
 
 export interface EventsHandlerOptions {
   readonly store: EventStore;
@@ -43,7 +44,7 @@ export function createEventsHandler(options: EventsHandlerOptions): (request: Re
         throw refusal("unauthorized", "The request was not authorized. Check its credentials or signature.");
       }
     }
-    const { runId, name, payload, id } = parseBody(body);
+    const { runId, name, payload, id } = parseBody(await readText([body], "The body"));
     await deliver(store, runId, definitions.get(name) ?? name, payload, { id });
     // The event is durable and the run is due, so a failure here must not make the sender try again.
     await index?.markWake(runId).catch(() => {});
@@ -60,8 +61,8 @@ export function createEventsHandler(options: EventsHandlerOptions): (request: Re
     });
 }
 
-function parseBody(body: Uint8Array): { runId: string; name: string; payload: unknown; id: string | undefined } {
-  const parsed = parseBodyText(decodeText(body));
+function parseBody(text: string): { runId: string; name: string; payload: unknown; id: string | undefined } {
+  const parsed = parseBodyText(text);
   if (typeof parsed !== "object" || parsed === null || Array.isArray(parsed)) {
     throw refusal("bad-request", `The body is ${show(parsed)}. ${SHAPE}`);
   }

@@ -25,17 +25,6 @@ export async function readBody(request: Request, bytesMax: number): Promise<Uint
   return Buffer.concat(chunks);
 }
 
-/** UTF-8, or UTF-16 with its byte order mark, as `curl --data-binary @file` sends what Windows tools saved. */
-export function decodeText(bytes: Uint8Array): string {
-  const mark = ((bytes[0] ?? 0) << 8) | (bytes[1] ?? 0);
-  const encoding = mark === 0xfffe ? "utf-16le" : mark === 0xfeff ? "utf-16be" : "utf-8";
-  try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
-  } catch (error) {
-    throw refusal("bad-request", `The body is not valid ${encoding.toUpperCase()}. Send it as UTF-8.`, error);
-  }
-}
-
 export function parseBodyText(text: string): unknown {
   try {
     return parseExactJson(text);

@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 import { runLink } from "../route.ts";
 import { deliver, deliveryId } from "../server.ts";
 import type { Approval, ApprovalItem } from "../shared.ts";
-import { Problem, Time } from "../ui/bits.tsx";
+import { Problem, Time } from "../ui/elements.tsx";
 import { useAction } from "../ui/dialog.tsx";
 import { announce } from "../ui/toast.tsx";
 import { Json } from "../ui/value.tsx";

@@ -2,7 +2,7 @@ import { moveFocus, useKeys } from "../keys.ts";
 import { approvalsLink } from "../route.ts";
 import { type Query, useLoaded, view } from "../server.ts";
 import type { ApprovalsView } from "../shared.ts";
-import { Empty, Pager, Problem } from "../ui/bits.tsx";
+import { Empty, Pager, Problem } from "../ui/elements.tsx";
 import { ApprovalCard, keyOf } from "./card.tsx";
 
 export function ApprovalsPage({ query: { after } }: { readonly query: Query }) {

@@ -1,7 +1,7 @@
 import { runLink } from "../route.ts";
 import { useLoaded, view } from "../server.ts";
 import { formatDuration, labelOf, type Row, type RunRecord, type RunValues, type Span } from "../shared.ts";
-import { Fact, Problem, Status, Time } from "../ui/bits.tsx";
+import { Fact, Problem, Status, Time } from "../ui/elements.tsx";
 import { Icon, iconOf } from "../ui/icon.tsx";
 import { ErrorChain, Value } from "../ui/value.tsx";
 

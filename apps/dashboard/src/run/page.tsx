@@ -3,7 +3,7 @@ import { ApprovalCard, keyOf } from "../approvals/card.tsx";
 import { replace, runLink, runsLink } from "../route.ts";
 import { type Query, useLoaded } from "../server.ts";
 import { formatDuration, type RunView } from "../shared.ts";
-import { Copy, Empty, Fact, Problem, Status, Time } from "../ui/bits.tsx";
+import { Copy, Empty, Fact, Problem, Status, Time } from "../ui/elements.tsx";
 import { Actions } from "./actions.tsx";
 import { Diagram } from "./diagram.tsx";
 import { Inspector } from "./inspector.tsx";

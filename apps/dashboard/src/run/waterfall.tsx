@@ -3,7 +3,7 @@ import { useKeys } from "../keys.ts";
 import { replace, runLink } from "../route.ts";
 import type { Query } from "../server.ts";
 import { isOpen, labelOf, type Row, type RunView } from "../shared.ts";
-import { formatCount } from "../ui/bits.tsx";
+import { formatCount } from "../ui/elements.tsx";
 import { Search } from "../ui/search.tsx";
 import { Axis, Bars, Folds } from "./bars.tsx";
 import { scaleOf } from "./scale.ts";

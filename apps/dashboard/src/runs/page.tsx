@@ -3,7 +3,7 @@ import { moveFocus, useKeys } from "../keys.ts";
 import { go, replace, runLink, runsLink } from "../route.ts";
 import { type Query, useLoaded, view } from "../server.ts";
 import type { Overview, RunStatus, RunSummary, RunsView } from "../shared.ts";
-import { Empty, formatCount, Pager, Problem, Status, Time } from "../ui/bits.tsx";
+import { Empty, formatCount, Pager, Problem, Status, Time } from "../ui/elements.tsx";
 import { Search } from "../ui/search.tsx";
 
 /** What needs a person comes first. */

@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { parseExactJson } from "../shared.ts";
-import { Problem } from "./bits.tsx";
+import { Problem } from "./elements.tsx";
 
 interface DialogProps {
   readonly title: string;

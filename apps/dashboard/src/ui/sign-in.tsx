@@ -1,5 +1,5 @@
 import { needsToken, token, view } from "../server.ts";
-import { Problem } from "./bits.tsx";
+import { Problem } from "./elements.tsx";
 import { useAction } from "./dialog.tsx";
 
 export function SignIn() {

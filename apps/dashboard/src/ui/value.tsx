@@ -1,6 +1,6 @@
 import { useMemo, useState } from "preact/hooks";
 import type { RecordedError } from "../shared.ts";
-import { Copy, formatCount } from "./bits.tsx";
+import { Copy, formatCount } from "./elements.tsx";
 
 const SHOWN_CHARS = 20_000;
 const TOKEN = /("(?:[^"\\]|\\.)*"(?::(?= ))?|-?\d[\d.e+-]*|true|false|null)/;

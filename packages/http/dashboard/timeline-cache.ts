@@ -24,7 +24,7 @@ interface Entry extends Followed {
 const RUNS_KEPT_MAX = 8;
 
 /** Keeps the timelines of the runs that are being watched, and reads only what their logs have gained. */
-export class Follower {
+export class TimelineCache {
   readonly #store: StoreReader;
   readonly #entries = new Map<string, Entry>();
 
