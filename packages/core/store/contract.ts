@@ -325,7 +325,27 @@ export interface SqlTransaction {
   query<Row = Record<string, unknown>>(
     text: string,
     params?: readonly unknown[],
+    options?: { readonly rowMode?: "array" | undefined },
   ): Promise<{ readonly rows: Row[]; readonly rowCount: number }>;
+}
+
+/**
+ * Opens a top-level transaction of the application's, on the store's database, and calls `work` once. It commits if
+ * `work` resolves, and otherwise rolls back. `client` sends statements inside that same transaction.
+ */
+export type TransactionSource<Trx> = <Result>(
+  work: (trx: Trx, client: SqlClient) => Promise<Result>,
+) => Promise<Result>;
+
+/** The claim that a transaction runs under. If its process is silent for `leaseMs`, the database should end it. */
+export interface TransactTerms {
+  readonly runId: string;
+  readonly token: string;
+  readonly leaseMs: number;
+  /** Lock the run's row first. Under snapshot isolation, a renewal or a delivery would otherwise undo each try. */
+  readonly locksRun: boolean;
+  /** Once aborted, the call rejects without waiting for a connection or a statement, and frees its locks. */
+  readonly signal: AbortSignal;
 }
 
 /** What only SQL stores offer. */
@@ -343,7 +363,16 @@ export interface SqlFeatures {
    * A lost connection or a deadlock, in `tx.query` too, is a `store-unavailable` error; a transaction that the
    * database refuses to commit (it was aborted, or a deferred constraint fails) is a `validation` error.
    */
-  transact(work: (tx: SqlTransaction) => Promise<Commit>): Promise<CommitResult>;
+  transact(work: (tx: SqlTransaction) => Promise<Commit>, terms?: TransactTerms): Promise<CommitResult>;
+  /**
+   * As `transact`, inside the transaction that `source` opens. That is not let go before `work` has settled, even
+   * after an abort. An error's `cause` counts as the error. The caller confirms a `committed` on the store itself.
+   */
+  transactUsing?<Trx>(
+    source: TransactionSource<Trx>,
+    work: (trx: Trx) => Promise<Commit>,
+    terms: TransactTerms,
+  ): Promise<CommitResult>;
 }
 
 /** Runs that are due and unclaimed. */
