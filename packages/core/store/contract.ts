@@ -135,7 +135,7 @@ export interface CreateResult {
 
 /**
  * A claim under a limit **needs a slot**, unless the run is finished, `endsAt <= now`, or the token holds the run
- * already. It gets one, and sets `holdsSlot`, if fewer than `total` other runs of the workflow, and fewer than
+ * with `dueAt > now`. It gets one, and sets `holdsSlot`, if fewer than `total` other runs of the workflow, and fewer than
  * `perGroup` of its group, have `holdsSlot`, a token, and `dueAt > now`. Runs with no group are one group. The count
  * and the claim are atomic across processes. Any other new claim, and a release, clears `holdsSlot`.
  */
