@@ -1,5 +1,6 @@
 import { createRequire } from "node:module";
-import { type MakeStore, runCase } from "./session.ts";
+import { COMPLETE_STORE_TOPICS } from "./features/complete.ts";
+import { type MakeStore, type MakeStores, runCase } from "./session.ts";
 import { TOPICS } from "./topics.ts";
 
 export type { MakeStore } from "./session.ts";
@@ -17,12 +18,24 @@ const CASE_TIMEOUT_MS = 60_000;
  * the test closes. A store that exposes the `clock` it was given is tested to the millisecond; any other, in real time.
  */
 export function storeConformance(name: string, makeStore: MakeStore, runner: TestRunner = ambientRunner()): void {
-  runner.describe(`${name} keeps the store contract`, () => {
-    for (const [topic, cases] of Object.entries(TOPICS)) {
+  register(`${name} keeps the store contract`, TOPICS, async (options) => [await makeStore(options)], runner);
+}
+
+/**
+ * For dacapo's own stores, beside `storeConformance`: the store has every feature, so that no topic passes for want of
+ * one. Where `makeStores` gives several on one database, the features' races are run between them.
+ */
+export function featureConformance(name: string, makeStores: MakeStores): void {
+  register(`${name} has every feature`, COMPLETE_STORE_TOPICS, makeStores, ambientRunner());
+}
+
+function register(name: string, topics: typeof TOPICS, makeStores: MakeStores, runner: TestRunner): void {
+  runner.describe(name, () => {
+    for (const [topic, cases] of Object.entries(topics)) {
       runner.describe(topic, () => {
         for (const [title, body] of Object.entries(cases)) {
           // Vitest, Jest and Bun take a timeout here; the others ignore it.
-          Reflect.apply(runner.it, runner, [title, () => runCase(makeStore, body), CASE_TIMEOUT_MS]);
+          Reflect.apply(runner.it, runner, [title, () => runCase(makeStores, body), CASE_TIMEOUT_MS]);
         }
       });
     }

@@ -20,7 +20,10 @@ const readAll = (reader: StoreReader) => Promise.all(readings(reader).map((call)
 
 export const lifecycle: Cases = {
   async "the store states its limits"({ store }) {
-    assertSame(Object.keys(store.limits).sort(), Object.keys(DEFAULT_LIMITS).sort());
+    for (const name of ["payloadBytes", "nesting", "historyEvents", "unconsumedDeliveries"] as const) {
+      assert.ok(store.limits[name] >= 1, `limits.${name} is missing`);
+    }
+    for (const name of Object.keys(store.limits)) assert.ok(name in DEFAULT_LIMITS, `there is no limit ${name}`);
     assertSame(store.readOnly().limits, store.limits);
   },
 

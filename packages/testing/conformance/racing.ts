@@ -1,14 +1,12 @@
 import assert from "node:assert/strict";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { assertHas, assertSame, type Cases, FINISHED, newRun, range, SHORT_MS } from "./session.ts";
+import { assertHas, assertSame, type Cases, FINISHED, newRun, range, SHORT_MS, tally } from "./session.ts";
 
 const RIVALS = range(12);
 const ROUNDS = range(16);
 
-const tally = (values: readonly unknown[], value: unknown) => values.filter((each) => each === value).length;
-
 /** Starts two calls at nearly the same time; the round decides which goes first, and by how much. */
-function race<A, B>(round: number, a: () => Promise<A>, b: () => Promise<B>): Promise<[A, B]> {
+export function race<A, B>(round: number, a: () => Promise<A>, b: () => Promise<B>): Promise<[A, B]> {
   const delayed = async <Result>(call: () => Promise<Result>) => {
     for (const _ of range(round >> 1)) await nextTurn();
     return call();

@@ -59,7 +59,11 @@ async function createAssortment(s: Session): Promise<void> {
   for (const run of runs) await s.create(run.runId, run);
 }
 
-async function pageThrough(s: Session, query: ListQuery, onPage?: (last: RunRow) => Promise<unknown>) {
+export async function pageThrough(
+  s: Session,
+  query: ListQuery,
+  onPage?: (last: RunRow) => Promise<unknown>,
+): Promise<string[]> {
   const rows: RunRow[] = [];
   for (let page = await s.store.list(query); page.length > 0; ) {
     assert.ok(page.length <= query.limit && rows.length < 1000, "paging passed its limit, or does not end");

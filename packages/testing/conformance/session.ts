@@ -32,13 +32,17 @@ const REAL_TIME_MARGIN_MS = 10;
 
 export const FINISHED: RowPatch = { status: "completed", finishedAt: 5000, inboxOpen: false };
 
-export async function runCase(makeStore: MakeStore, body: Case): Promise<void> {
+/** Several stores, each with connections of its own, on one empty database. */
+export type MakeStores = (options: { readonly clock: Clock }) => Promise<readonly EventStore[]>;
+
+export async function runCase(makeStores: MakeStores, body: Case): Promise<void> {
   const clock = { ms: START_MS, now: () => clock.ms };
-  const store = await makeStore({ clock });
+  const [store, ...others] = await makeStores({ clock });
+  assert.ok(store, "no store was made");
   try {
-    await body(new Session(store, store.clock === clock ? clock : undefined));
+    await body(new Session(store, store.clock === clock ? clock : undefined, others));
   } finally {
-    await store.close();
+    await Promise.all([store, ...others].map((each) => each.close()));
   }
 }
 
@@ -65,16 +69,25 @@ export function assertHas<Actual extends object>(actual: Actual | null | undefin
 }
 
 export const idsOf = (rows: readonly RunRow[]): string[] => rows.map((row) => row.runId);
+export const tally = (values: readonly unknown[], value: unknown): number =>
+  values.filter((each) => each === value).length;
 export const range = (length: number): number[] => Array.from({ length }, (_, index) => index);
 
 /** A store under test, its time, and its calls with defaults: workflow `w`, token `t1`, a long lease. */
 export class Session {
   readonly store: EventStore;
   readonly #clock: { ms: number } | undefined;
+  readonly #others: readonly EventStore[];
 
-  constructor(store: EventStore, clock: { ms: number } | undefined) {
+  constructor(store: EventStore, clock: { ms: number } | undefined, others: readonly EventStore[] = []) {
     this.store = store;
     this.#clock = clock;
+    this.#others = others;
+  }
+
+  /** The session of a race's nth rival: through another store on the same data, where the case was given several. */
+  rival(n: number): Session {
+    return new Session(this.#others[n % (this.#others.length + 1)] ?? this.store, this.#clock);
   }
 
   /** Whether time stands still between calls to `pass`. */

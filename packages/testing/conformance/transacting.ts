@@ -95,6 +95,45 @@ export const transacting: Cases = {
     assertSame([await s.store.get("new"), await s.store.getByKey("k"), await s.inboxIds("r")], [null, null, []]);
   }),
 
+  "createMany, where there is one, answers as create does for each in order": withSql(async (s, sql) => {
+    if (!sql.createMany) return;
+    await s.create("holder", { key: "held" });
+    const runs = [
+      newRun("a", { key: "k" }),
+      newRun("a", { nonce: "again" }),
+      newRun("b", { key: "k" }),
+      newRun("b"),
+      newRun("c", { key: "held" }),
+      newRun("r", { key: "free" }),
+      newRun("d", { key: "free" }),
+    ];
+    const results = await inTransaction(sql, async (tx) => {
+      assertSame(await sql.createMany?.([], tx), []);
+      return sql.createMany?.(runs, tx);
+    });
+    assertSame(
+      results?.map(({ created, row }) => `${created ? "new" : "old"} ${row.runId}`),
+      ["new a", "old a", "old a", "new b", "old holder", "old r", "new d"],
+    );
+    assertSame([await s.dueIds(), await s.texts("a")], [["a", "b", "d", "holder"], ["first"]]);
+  }),
+
+  "createMany, where there is one, takes a thousand runs, which vanish with a rollback": withSql(async (s, sql) => {
+    if (!sql.createMany) return;
+    const thrown = new Error("changed my mind");
+    const runs = range(1000).map((n) => newRun(`many${n}`, { key: `k${n}` }));
+    const work = async (tx: SqlTransaction) => {
+      assertSame(
+        (await sql.createMany?.(runs, tx))?.map(({ created, row }) => created && row.runId),
+        runs.map(({ runId }) => runId),
+      );
+      assertHas(await sql.get("many999", tx), { key: "k999", logLength: 1 });
+      throw thrown;
+    };
+    await assert.rejects(sql.transact(work), (error) => error === thrown);
+    assertSame([await s.store.list({ prefix: "many", limit: 1 }), await s.store.getByKey("k0")], [[], null]);
+  }),
+
   "refused creates and appends leave the transaction usable": withSql(async (s, sql) => {
     await s.create("holder", { key: "k" });
     await s.append("r", "e");
