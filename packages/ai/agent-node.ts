@@ -1,17 +1,18 @@
-import { createHash } from "node:crypto";
 import type { ToolSet } from "ai";
 import { NonRetryableError } from "../dacapo/index.ts";
-import type { Event, EventClass } from "../graph/events.ts";
-import { type NodeContext, type NodeInterface, type NodeOptions, node } from "../graph/node.ts";
-import { Action, ApprovalRequest } from "../graph/requests.ts";
-import type { WorkflowResources } from "../graph/resources.ts";
-import type { AnyState, WorkflowState } from "../graph/state.ts";
-import type { Attempt, Body, Durable, Outcome } from "./durable.ts";
+import type { Event, EventClass } from "../graph/authoring/events.ts";
+import { type NodeContext, type NodeInterface, type NodeOptions, node } from "../graph/authoring/node.ts";
+import { Action, ApprovalRequest } from "../graph/authoring/requests.ts";
+import type { WorkflowResources } from "../graph/authoring/resources.ts";
+import type { AnyState, WorkflowState } from "../graph/authoring/state.ts";
+import { misuse } from "../graph/errors.ts";
+import { sha256 } from "../graph/storing/wire.ts";
+import type { Attempt, Body, AgentHost, Outcome } from "./host.ts";
 import { isRecord, quote } from "./json.ts";
-import { type AgentResult, runAgent } from "./loop.ts";
-import { type AgentOptions, badRequest, type Settings, settingsOf } from "./options.ts";
-import { pauseMs } from "./provider-errors.ts";
-import type { ApprovalMeta } from "./records.ts";
+import { type AgentResult, runAgent } from "./loop/loop.ts";
+import { type AgentOptions, type Settings, settingsOf } from "./options.ts";
+import { pauseMs } from "./model/provider-errors.ts";
+import type { ApprovalMeta } from "./storing/records.ts";
 import { isSdkMissing } from "./sdk.ts";
 
 // A node has no ctx. Its turns and calls are memos, and its approvals and retry delays are interruptions.
@@ -58,8 +59,7 @@ async function turn<Value>(context: Context, settings: Settings, name: string, b
 }
 
 /** A call's id is the model's text, which an action's id may not be able to hold. */
-const actionId = (toolCallId: string) =>
-  /^[ -~]{1,512}$/.test(toolCallId) ? toolCallId : createHash("sha256").update(toolCallId).digest("hex");
+const actionId = (toolCallId: string) => (/^[ -~]{1,512}$/.test(toolCallId) ? toolCallId : sha256(toolCallId));
 
 function requestOf({ agent, calls, refused }: ApprovalMeta, until: number | undefined): ApprovalRequest {
   const actions = calls.map(
@@ -86,7 +86,7 @@ function decisionOf(toolCallId: string, entry: unknown): object {
   return verb === "reject" ? { toolCallId, approved: false, reason: detail } : { toolCallId };
 }
 
-function durableOf(context: Context, settings: Settings): Durable {
+function hostOf(context: Context, settings: Settings): AgentHost {
   return {
     turn: (name, body) => turn(context, settings, name, body),
     once: <Value>(name: string, body: Body<Value>) =>
@@ -134,14 +134,14 @@ export function agentNode<
   },
 ): NodeInterface<On, InstanceType<Emits[number]>, State, Resources> {
   if (typeof options?.agent !== "function" || typeof options.done !== "function") {
-    throw badRequest(
+    throw misuse(
       "agentNode needs two functions, as in { on, emits, agent: (event) => options, done: (result) => event }.",
     );
   }
   const { agent, done, ...nodeOptions } = options;
   return node<On, Emits, State, Resources>(name, nodeOptions, async (event, context) => {
     const settings = settingsOf(name, agent(event, context) as unknown as AgentOptions);
-    const [result] = await runAgent(durableOf(context, settings), settings);
+    const [result] = await runAgent(hostOf(context, settings), settings);
     return done(result as AgentResult<Output>, context, event);
   });
 }

@@ -1,12 +1,13 @@
 import type { ToolSet } from "ai";
 import { StepError, type WorkflowContext } from "../dacapo/index.ts";
-import type { Body, Durable } from "./durable.ts";
+import { misuse } from "../graph/errors.ts";
+import type { Body, AgentHost } from "./host.ts";
 import { quote } from "./json.ts";
-import { type AgentResult, runAgent } from "./loop.ts";
-import { type AgentOptions, badRequest, checkCount, checkName, type Settings, settingsOf } from "./options.ts";
-import { pauseMs } from "./provider-errors.ts";
+import { type AgentResult, runAgent } from "./loop/loop.ts";
+import { type AgentOptions, checkCount, checkName, type Settings, settingsOf } from "./options.ts";
+import { pauseMs } from "./model/provider-errors.ts";
 import { isSdkMissing } from "./sdk.ts";
-import type { Earlier, Transcript } from "./transcript.ts";
+import type { Earlier, Transcript } from "./storing/transcript.ts";
 
 /** The event that decides the calls of an agent's `round`th turn that asked for approval, counted from 0. */
 export function approvalEventName(name: string, round: number): string {
@@ -39,7 +40,7 @@ function holdEvent(ctx: WorkflowContext, shared: Shared, event: string, review: 
   return held;
 }
 
-function durableOf(ctx: WorkflowContext, settings: Settings, shared: Shared): Durable {
+function hostOf(ctx: WorkflowContext, settings: Settings, shared: Shared): AgentHost {
   return {
     turn: <Value>(name: string, body: Body<Value>) =>
       ctx.step(name, body, {
@@ -63,7 +64,7 @@ function durableOf(ctx: WorkflowContext, settings: Settings, shared: Shared): Du
     transcript(id) {
       const transcript = shared.transcripts.get(id);
       if (transcript) return transcript;
-      throw badRequest(
+      throw misuse(
         `Agent ${quote(settings.name)} continued ${quote(id)}, which must finish first. Restore their order.`,
       );
     },
@@ -77,7 +78,7 @@ export async function agentStep<Tools extends ToolSet = ToolSet, Output = never>
   options: AgentOptions<Tools, Output>,
 ): Promise<AgentResult<Output>> {
   if (typeof ctx?.step !== "function") {
-    throw badRequest("agentStep takes the workflow's ctx first, as in agentStep(ctx, name, options).");
+    throw misuse("agentStep takes the workflow's ctx first, as in agentStep(ctx, name, options).");
   }
   const settings = settingsOf(name, options as unknown as AgentOptions);
   const shared = sharedByRun.get(ctx) ?? new Shared();
@@ -85,7 +86,7 @@ export async function agentStep<Tools extends ToolSet = ToolSet, Output = never>
   const count = shared.started.get(name) ?? 0;
   shared.started.set(name, count + 1);
 
-  const [result, transcript] = await runAgent(durableOf(ctx, settings, shared), settings);
+  const [result, transcript] = await runAgent(hostOf(ctx, settings, shared), settings);
   const id = `${name}#${count}`;
   shared.transcripts.set(id, transcript);
   shared.recent = [{ id, transcript }, ...shared.recent.slice(0, RECENT_MAX - 1)];

@@ -1,5 +1,6 @@
 import type { generateText, ModelMessage, OutputInterface, ToolSet } from "ai";
-import { type Duration, parseDuration, WorkflowError } from "../dacapo/index.ts";
+import { type Duration, parseDuration } from "../dacapo/index.ts";
+import { misuse } from "../graph/errors.ts";
 import { isRecord, quote } from "./json.ts";
 
 /** Options of `generateText` that mean the same for one turn as for a whole loop. */
@@ -106,50 +107,43 @@ export interface Settings extends Pick<AgentOptions, "instructions" | "output" |
   readonly toolTimeoutMs: number | undefined;
 }
 
-export const badRequest = (detail: string): WorkflowError =>
-  new WorkflowError({ type: "urn:dacapo:error:bad-request", title: "Bad Request", status: 400, detail });
-
 /** Leaves room for the turn and the tool in a step's name. */
 const NAME_CHARS_MAX = 300;
 
 export function checkName(name: string): string {
   if (typeof name === "string" && name !== "" && name.length <= NAME_CHARS_MAX) return name;
-  throw badRequest(
-    `An agent needs a name of 1 to ${NAME_CHARS_MAX} characters, as in agentStep(ctx, "support", options).`,
-  );
+  throw misuse(`An agent needs a name of 1 to ${NAME_CHARS_MAX} characters, as in agentStep(ctx, "support", options).`);
 }
 
 export function checkCount(value: number, what: string, least: number): number {
   if (value === Number.POSITIVE_INFINITY || (Number.isSafeInteger(value) && value >= least)) return value;
   const shown = typeof value === "number" ? value : `of type ${typeof value}`;
-  throw badRequest(`The ${what} is ${shown}. Pass a whole number, ${least} or more.`);
+  throw misuse(`The ${what} is ${shown}. Pass a whole number, ${least} or more.`);
 }
 
 function checkShape(options: AgentOptions, of: string): void {
-  if (!isRecord(options)) throw badRequest(`The options ${of} are missing. Pass { model, prompt }.`);
+  if (!isRecord(options)) throw misuse(`The options ${of} are missing. Pass { model, prompt }.`);
   const known: string[] = [...OWN_OPTIONS, ...SDK_OPTIONS];
   const unknown = Object.keys(options).find((option) => !known.includes(option));
   if (unknown !== undefined) {
-    throw badRequest(
-      `There is no option ${quote(unknown)} ${of}. ${INSTEAD.get(unknown) ?? `Use ${known.join(", ")}.`}`,
-    );
+    throw misuse(`There is no option ${quote(unknown)} ${of}. ${INSTEAD.get(unknown) ?? `Use ${known.join(", ")}.`}`);
   }
   const { model, prompt, messages, tools = {}, toolApproval } = options;
-  if (!model) throw badRequest(`The model ${of} is missing. Pass a language model of the AI SDK.`);
+  if (!model) throw misuse(`The model ${of} is missing. Pass a language model of the AI SDK.`);
   const given = prompt ?? messages;
   if ((prompt === undefined) === (messages === undefined) || !(typeof prompt === "string" || Array.isArray(given))) {
-    throw badRequest(`The options ${of} need either prompt (text) or messages (an array), and not both.`);
+    throw misuse(`The options ${of} need either prompt (text) or messages (an array), and not both.`);
   }
   if (!isRecord(tools) || !Object.values(tools).every(isRecord)) {
-    throw badRequest(`The tools ${of} must be an object of tools by name, as in { refund: tool({ ... }) }.`);
+    throw misuse(`The tools ${of} must be an object of tools by name, as in { refund: tool({ ... }) }.`);
   }
   for (const callback of ["onText", "onStepFinish"] as const) {
     if (options[callback] === undefined || typeof options[callback] === "function") continue;
-    throw badRequest(`The ${callback} ${of} is not a function. Pass a callback.`);
+    throw misuse(`The ${callback} ${of} is not a function. Pass a callback.`);
   }
   // The SDK would find no rule in anything else, and run every tool unasked.
   if (toolApproval !== undefined && typeof toolApproval !== "function" && !isRecord(toolApproval)) {
-    throw badRequest(`The toolApproval ${of} must be a function, or rules by tool, as in { refund: "user-approval" }.`);
+    throw misuse(`The toolApproval ${of} must be a function, or rules by tool, as in { refund: "user-approval" }.`);
   }
 }
 

@@ -1,18 +1,18 @@
 import { type Duration, type EventStore, MemoryEventStore, parseDuration } from "../dacapo/index.ts";
-import { isPlain } from "./changes.ts";
-import { Codec, type Serializer } from "./codec.ts";
-import { checkSerializer, checkStore, checkWorkflowId } from "./engine.ts";
+import { isPlain } from "./storing/changes.ts";
+import { Codec, type Serializer } from "./authoring/codec.ts";
+import { checkSerializer, checkStore, checkWorkflowId } from "./running/engine.ts";
 import { checkCount, checkMethods, checkName, checkOptions, misuse, show } from "./errors.ts";
-import { type Event, StartEvent } from "./events.ts";
-import { ConsoleExporter, type Exporter } from "./exporters.ts";
-import { entriesOf, type MiddlewareEntry, type MiddlewareTarget, type WorkflowMiddleware } from "./middleware.ts";
-import type { Class, NodeInterface } from "./node.ts";
-import { type EventDispatcher, type Execution, Listeners, type Subscription } from "./observation.ts";
-import { WorkflowResources } from "./resources.ts";
-import { type BranchRunner, type Factory, SequentialBranchRunner, type Settings, UNNAMED } from "./settings.ts";
-import { type AnyState, isState, seededWith, WorkflowState } from "./state.ts";
-import type { Channel, StreamAdapter } from "./streaming.ts";
-import { Topology } from "./topology.ts";
+import { type Event, StartEvent } from "./authoring/events.ts";
+import { ConsoleExporter, type Exporter } from "./output/exporters.ts";
+import { entriesOf, type MiddlewareEntry, type WorkflowMiddleware } from "./authoring/middleware.ts";
+import type { Class, NodeInterface } from "./authoring/node.ts";
+import { type EventDispatcher, type Execution, Listeners, type Subscription } from "./output/observation.ts";
+import { WorkflowResources } from "./authoring/resources.ts";
+import { type BranchRunner, type Factory, SequentialBranchRunner, type Settings, UNNAMED } from "./running/settings.ts";
+import { type AnyState, isState, seededWith, WorkflowState } from "./authoring/state.ts";
+import type { Channel, StreamAdapter } from "./output/streaming.ts";
+import { Topology } from "./compiling/topology.ts";
 
 export interface WorkflowOptions<State extends AnyState = WorkflowState> {
   /** The graph's name in the store. `definition()` needs one. */
@@ -259,8 +259,7 @@ export abstract class WorkflowConfiguration<State extends AnyState> {
   addMiddleware(target: Class<AnyNode> | AnyNode, middleware: Middleware<State>): this;
   addMiddleware(target: Class<AnyNode> | AnyNode, middleware: Middleware<WorkflowState>): this;
   addMiddleware(target: unknown, middleware: unknown): this {
-    const entries = entriesOf((target ?? undefined) as MiddlewareTarget, middleware);
-    return choose(this, { middleware: [...chosenOf(this).middleware, ...entries] });
+    return choose(this, { middleware: [...chosenOf(this).middleware, ...entriesOf(target ?? undefined, middleware)] });
   }
 
   /** Listens for instances of a class: the workflow's own events, or what nodes `emit`. */
@@ -307,7 +306,7 @@ export abstract class WorkflowConfiguration<State extends AnyState> {
     const state = chosen.state ?? this.state();
     if (!isState(state)) throw misuse(`The state() hook returned ${show(state)}. Return a WorkflowState.`);
     topology.checkProvided("state", state);
-    const hooked = [...this.middleware()].flatMap(([target, given]) => entriesOf(target as MiddlewareTarget, given));
+    const hooked = [...this.middleware()].flatMap(([target, given]) => entriesOf(target, given));
     return {
       workflow: this,
       name: this.getName() ?? UNNAMED,

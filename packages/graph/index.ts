@@ -1,13 +1,13 @@
 export { NondeterminismError, WorkflowError } from "../dacapo/index.ts";
-export type { Serializer } from "./codec.ts";
+export type { Serializer } from "./authoring/codec.ts";
 export type { NodeSource, WorkflowOptions } from "./configuration.ts";
-export { WorkflowEngine, type WorkflowRunSnapshot } from "./engine.ts";
-export type { WorkflowStream } from "./event-stream.ts";
-export { Event, type EventClass, ParallelEvent, StartEvent, StopEvent } from "./events.ts";
-export { ExecutionRequest } from "./execution-request.ts";
-export { ConsoleExporter, type Exporter, MermaidExporter } from "./exporters.ts";
-export type { WorkflowMiddleware } from "./middleware.ts";
-export { Node, type NodeContext, type NodeInterface, type NodeResult, type NodeTools, node } from "./node.ts";
+export { WorkflowEngine, type WorkflowRunSnapshot } from "./running/engine.ts";
+export type { WorkflowStream } from "./output/event-stream.ts";
+export { Event, type EventClass, ParallelEvent, StartEvent, StopEvent } from "./authoring/events.ts";
+export { ExecutionRequest } from "./running/execution-request.ts";
+export { ConsoleExporter, type Exporter, MermaidExporter } from "./output/exporters.ts";
+export type { WorkflowMiddleware } from "./authoring/middleware.ts";
+export { Node, type NodeContext, type NodeInterface, type NodeResult, type NodeTools, node } from "./authoring/node.ts";
 export {
   BranchEnd,
   BranchStart,
@@ -23,15 +23,15 @@ export {
   WorkflowNodeEnd,
   WorkflowNodeStart,
   WorkflowStart,
-} from "./observation.ts";
-export { type InputTranslator, PendingExecution } from "./pending.ts";
+} from "./output/observation.ts";
+export { type InputTranslator, PendingExecution } from "./running/pending.ts";
 export {
   InputTranslationError,
   RefusalReason,
   RunInFlightError,
   StaleWorkflowRunError,
   WorkflowRefusedError,
-} from "./refusals.ts";
+} from "./running/refusals.ts";
 export {
   Action,
   ApprovalRequest,
@@ -39,10 +39,10 @@ export {
   InterruptType,
   SleepUntilRequest,
   WaitForEventRequest,
-} from "./requests.ts";
-export { WorkflowResources } from "./resources.ts";
-export { AsyncBranchRunner, type BranchRunner, SequentialBranchRunner } from "./settings.ts";
-export { type AnyState, WorkflowState, type WorkflowStatus } from "./state.ts";
+} from "./authoring/requests.ts";
+export { WorkflowResources } from "./authoring/resources.ts";
+export { AsyncBranchRunner, type BranchRunner, SequentialBranchRunner } from "./running/settings.ts";
+export { type AnyState, WorkflowState, type WorkflowStatus } from "./authoring/state.ts";
 export {
   ActivityStreamEvent,
   type Channel,
@@ -51,6 +51,6 @@ export {
   InterruptEvent,
   ProtocolEvent,
   type StreamAdapter,
-} from "./streaming.ts";
-export type { GraphDescription } from "./wire.ts";
+} from "./output/streaming.ts";
+export type { GraphDescription } from "./storing/wire.ts";
 export { type GraphDefinition, Workflow } from "./workflow.ts";

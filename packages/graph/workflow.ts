@@ -8,19 +8,19 @@ import {
   WorkflowConfiguration,
   type WorkflowOptions,
 } from "./configuration.ts";
-import { compile } from "./driver.ts";
-import { inspect, WorkflowEngine, type WorkflowRunSnapshot } from "./engine.ts";
+import { compile } from "./compiling/driver.ts";
+import { inspect, WorkflowEngine, type WorkflowRunSnapshot } from "./running/engine.ts";
 import { misuse } from "./errors.ts";
-import { EventStream, type Sink, type WorkflowStream } from "./event-stream.ts";
-import { ExecutionRequest, orderOf } from "./execution-request.ts";
-import type { Exporter } from "./exporters.ts";
-import { planOf } from "./pass.ts";
-import { fencedAnswer, type InputTranslator, PendingExecution, type Runnable } from "./pending.ts";
-import { resume } from "./resume.ts";
-import { workerHost } from "./segment.ts";
-import { inputOf, start } from "./start.ts";
-import type { AnyState, WorkflowState } from "./state.ts";
-import { coreRunIdOf } from "./wire.ts";
+import { EventStream, type Sink, type WorkflowStream } from "./output/event-stream.ts";
+import { ExecutionRequest, orderOf } from "./running/execution-request.ts";
+import type { Exporter } from "./output/exporters.ts";
+import { planOf } from "./running/pass.ts";
+import { fencedAnswer, type InputTranslator, PendingExecution, type Runnable } from "./running/pending.ts";
+import { resume } from "./running/resume.ts";
+import { workerHost } from "./running/segment.ts";
+import { inputOf, start } from "./running/start.ts";
+import type { AnyState, WorkflowState } from "./authoring/state.ts";
+import { coreRunIdOf } from "./storing/wire.ts";
 
 /** A core workflow. Its input is data for the initial state, and its output is the final state. */
 export type GraphDefinition = WorkflowDefinition<unknown, Record<string, unknown>>;
