@@ -1,20 +1,12 @@
+import { checkFunction, checkOptions } from "./arguments.ts";
 import type { WorkflowContext } from "./context.ts";
 import { refusal, show } from "./errors.ts";
 import { checkId } from "./limits.ts";
-import { type Duration, parseDuration } from "./time.ts";
 import type { Jsonified } from "./values/json-type.ts";
 import type { Schema, SchemaInput, SchemaOutput } from "./values/schema-type.ts";
+import { checkWorkflowOptions, type WorkflowOptions } from "./workflow-options.ts";
 
-export interface WorkflowOptions {
-  /** The budget of the whole run, counted from its start. A run past it is cancelled and ends `failed`. */
-  readonly timeout?: Duration;
-  /** Validates the input, and brings its types back on every replay. */
-  readonly input?: Schema;
-  /** How long a completed or cancelled run is kept. Default: for ever. */
-  readonly retention?: Duration;
-  /** Keeps the run's key after completion or cancellation, until the run is deleted. */
-  readonly holdKey?: boolean;
-}
+export { checkFunction, checkOptions, type WorkflowOptions };
 
 /** `Input` is what callers pass; `Output` is what they get back, after JSON. */
 export interface WorkflowDefinition<Input = never, Output = unknown> {
@@ -46,25 +38,23 @@ const EVENT = Symbol.for("dacapo.event");
 export function workflow<S extends Schema, Result>(
   name: string,
   run: (ctx: WorkflowContext, input: SchemaOutput<S>) => Promise<Result>,
-  options: WorkflowOptions & { readonly input: S },
+  options: NoInfer<WorkflowOptions<SchemaOutput<S>, SchemaInput<S>>> & { readonly input: S },
 ): WorkflowDefinition<SchemaInput<S>, Jsonified<Result>>;
 export function workflow<Input = unknown, Result = unknown>(
   name: string,
   run: (ctx: WorkflowContext, input: Input) => Promise<Result>,
-  options?: WorkflowOptions,
+  options?: NoInfer<WorkflowOptions<Input, Input>>,
 ): WorkflowDefinition<Input, Jsonified<Result>>;
 export function workflow(
   name: string,
   run: WorkflowDefinition["run"],
-  options: WorkflowOptions = {},
+  options: WorkflowOptions<never, unknown> = {},
 ): WorkflowDefinition {
   checkId(name, "workflow name");
   checkFunction(run, `The body of workflow ${show(name)}`);
-  checkOptions(options, ["timeout", "input", "retention", "holdKey"], `workflow ${show(name)}`);
-  if (options.timeout !== undefined) parseDuration(options.timeout, "workflow timeout");
-  if (options.retention !== undefined) parseDuration(options.retention, "retention");
+  checkWorkflowOptions(name, options);
   checkSchema(options.input);
-  return Object.freeze({ [WORKFLOW]: true, name, run, options });
+  return Object.freeze({ [WORKFLOW]: true, name, run, options: options as WorkflowOptions });
 }
 
 /** Names an event and its payload. With a schema, the payload is validated where it is delivered and consumed. */
@@ -105,24 +95,6 @@ export function indexWorkflows(workflows: readonly WorkflowDefinition[]): Readon
 
 export function resolveEvent(event: string | EventDefinition): Pick<EventDefinition, "name" | "schema"> {
   return isEventDefinition(event) ? event : { name: checkId(event, "event name"), schema: undefined };
-}
-
-export function checkFunction(value: unknown, what: string): void {
-  if (typeof value === "function") return;
-  const remedy = value instanceof Promise ? "Wrap the call, as in () => work()." : "Pass a function.";
-  throw refusal("bad-request", `${what} is ${value instanceof Promise ? "a promise" : show(value)}. ${remedy}`);
-}
-
-/** A misspelt option, such as `retry`, would otherwise be dropped without a word. */
-export function checkOptions(options: object, known: readonly string[], of: string): void {
-  if (typeof options !== "object" || options === null) {
-    throw refusal("bad-request", `The options of ${of} are ${show(options)}. Pass an object.`);
-  }
-  for (const option of Object.keys(options)) {
-    if (!known.includes(option)) {
-      throw refusal("bad-request", `There is no option ${show(option)} for ${of}. Use ${known.join(", ")}.`);
-    }
-  }
 }
 
 export function isEffectSchema(schema: Schema): boolean {

@@ -10,6 +10,10 @@ export interface Limits {
   readonly historyEvents: number;
   /** Deliveries that a run may hold without consuming them. Default 100,000. */
   readonly unconsumedDeliveries: number;
+  /** UTF-8 bytes of those deliveries together. Default 32 MiB, or four times `payloadBytes` if that is more. */
+  readonly inboxBytes?: number;
+  /** UTF-8 bytes that one generation of a run may write to its stream. Default 64 MiB. */
+  readonly streamBytes?: number;
 }
 
 export const DEFAULT_LIMITS: Limits = {
@@ -19,11 +23,20 @@ export const DEFAULT_LIMITS: Limits = {
   unconsumedDeliveries: 100_000,
 };
 
+const LIMIT_NAMES = [...Object.keys(DEFAULT_LIMITS), "inboxBytes", "streamBytes"];
+
+// A store of another's making may give neither of these, so their defaults are applied where they are read.
+
+export const inboxBytesOf = (limits: Limits): number =>
+  limits.inboxBytes ?? Math.max(32 * 1024 * 1024, 4 * limits.payloadBytes);
+
+export const streamBytesOf = (limits: Limits): number => limits.streamBytes ?? 64 * 1024 * 1024;
+
 export function resolveLimits(given: Partial<Limits> = {}): Limits {
   const limits = { ...DEFAULT_LIMITS };
   for (const [name, value] of Object.entries(given)) {
-    if (!Object.hasOwn(limits, name)) {
-      throw refusal("bad-request", `There is no limit ${show(name)}. Use ${Object.keys(limits).join(", ")}.`);
+    if (!LIMIT_NAMES.includes(name)) {
+      throw refusal("bad-request", `There is no limit ${show(name)}. Use ${LIMIT_NAMES.join(", ")}.`);
     }
     if (value !== undefined) limits[name as keyof Limits] = checkCount(value, `limits.${name}`, 1);
   }

@@ -24,6 +24,8 @@ export {
   WorkflowError,
 } from "../core/errors.ts";
 export type { Limits } from "../core/limits.ts";
+export type { ScheduleOptions } from "../core/schedule/timing.ts";
+export type { DebounceOptions, RunFailure } from "../core/workflow-options.ts";
 export type { WorkflowEvent } from "../core/log/events.ts";
 export type {
   EventStore,
@@ -32,6 +34,7 @@ export type {
   SqlTransaction,
   StoreOptions,
   StoreReader,
+  Tags,
 } from "../core/store/contract.ts";
 export { type Clock, type Duration, type Instant, parseDuration, parseInstant } from "../core/time.ts";
 export type { Json, Jsonified } from "../core/values/json-type.ts";
@@ -54,3 +57,4 @@ export { type StartOptions, startRun } from "../runtime/verbs/start.ts";
 export { waitForRun } from "../runtime/verbs/wait.ts";
 export { MemoryEventStore } from "../stores/memory/index.ts";
 export { LeaseManager, NucleusEventStore, RunIndex } from "../stores/nucleus/index.ts";
+export type { StepInfo, WrapStep } from "../runtime/pass/wrap-step.ts";

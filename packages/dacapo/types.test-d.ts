@@ -49,3 +49,20 @@ await deliverEvent(store, runId, paid, { at: new Date() });
 await deliverEvent(store, runId, paid, { at: "today" });
 // @ts-expect-error
 await deliverEvent(store, runId, paid);
+
+workflow("options typed by the function", async (_, input: { tenant: string }) => input, {
+  group: (input) => input.tenant,
+  priority: (input) => input.tenant.length,
+  debounce: { by: (input) => input.tenant, period: "1s" },
+  // @ts-expect-error
+  tags: (input) => ({ customer: input.customer }),
+  // @ts-expect-error
+  schedule: { every: "1h", input: { tenant: 1 } },
+  onFailure: async (_, { input }) => expectTypeOf(input).toEqualTypeOf<{ tenant: string }>(),
+});
+workflow("options typed by the schema", async (_, input) => input.at.getTime(), {
+  input: z.object({ at: z.string().transform((text) => new Date(text)) }),
+  priority: (input) => input.at.getTime(),
+  schedule: { cron: "0 9 * * MON", input: { at: "2030-01-01" } },
+});
+workflow("options of another", async (_, input: { sku: string }) => input, ship.options);

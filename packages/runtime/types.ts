@@ -1,6 +1,6 @@
 import type { ProblemDetails } from "../core/errors.ts";
 import type { Blockage, FailedCompensation, Parked } from "../core/row/note.ts";
-import type { RunStatus } from "../core/store/contract.ts";
+import type { RunStatus, Tags } from "../core/store/contract.ts";
 
 // Times here are ISO text.
 
@@ -60,7 +60,17 @@ export interface RunRecord {
   readonly createdAt: string;
   readonly updatedAt: string;
   readonly finishedAt: string | null;
+  /** The last value that the run gave to `ctx.setState`, or null. */
+  readonly state?: unknown;
+  readonly tags?: Tags;
+  readonly group?: string | null;
+  readonly priority?: number;
+  /** Why a run that has work to do is not doing it: `start`, `debounce`, `concurrency` or `rate`. Otherwise null. */
+  readonly heldBy?: HeldBy | null;
 }
+
+/** Later releases may add words. */
+export type HeldBy = "start" | "debounce" | "concurrency" | "rate" | (string & {});
 
 /** Where `ctx.log` writes. `console` is one, and the default. */
 export type Logger = Readonly<
