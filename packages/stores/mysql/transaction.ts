@@ -18,7 +18,7 @@ export const USER_SET_UP: readonly string[] = ["set autocommit = 0", "set @dacap
 
 export async function mysqlTransaction(pool: Pool<Session>, context: TxContext): Promise<OpenTransaction> {
   const { where, givenNow } = context;
-  const session = await pool.acquire();
+  const [session, release] = await pool.acquire();
   const send = (statements: string[]) =>
     session.send(statements).catch((error: unknown) => Promise.reject(explain(error, where)));
   let isFirst = true;
@@ -66,7 +66,7 @@ export async function mysqlTransaction(pool: Pool<Session>, context: TxContext):
       if (session.isBusy) session.close();
       const reset = "set wait_timeout = @dacapo_wait_timeout, autocommit = 0";
       await session.send(committed ? [reset] : ["rollback", reset]).catch(() => session.close());
-      pool.release(session);
+      release();
     },
   };
 }

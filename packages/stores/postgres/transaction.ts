@@ -30,7 +30,7 @@ function withoutBigInts(row: SqlRow): SqlRow {
 
 export async function postgresTransaction(pool: Pool<Session>, context: TxContext): Promise<OpenTransaction> {
   const { schema, where, givenNow } = context;
-  const session = await pool.acquire();
+  const [session, release] = await pool.acquire();
   let committed = false;
   let lastFailure: unknown;
 
@@ -80,13 +80,13 @@ export async function postgresTransaction(pool: Pool<Session>, context: TxContex
     },
     async end() {
       if (!committed) await session.query("rollback").catch(() => session.close());
-      pool.release(session);
+      release();
     },
   };
 
   await session.query("begin").catch((error: unknown) => {
     session.close();
-    pool.release(session);
+    release();
     throw explain(error, where);
   });
   return transaction;

@@ -1,6 +1,13 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import * as Cause from "effect/Cause";
+import * as Clock from "effect/Clock";
+import * as Duration from "effect/Duration";
+import * as Effect from "effect/Effect";
+import * as Exit from "effect/Exit";
+import * as EffectPool from "effect/Pool";
+import * as Scope from "effect/Scope";
 import { refusal } from "../../core/errors.ts";
 import { closedError } from "../shared/lifecycle.ts";
-import { Slots } from "./slots.ts";
 
 export interface Pooled {
   readonly isUsable: boolean;
@@ -19,80 +26,87 @@ export interface PoolOptions<Connection> {
   readonly where: string;
 }
 
-/** Connections that are opened on demand, and that let the process end while they are idle. */
+/** Lends a connection until the borrower's scope closes. */
+type Borrow<Connection> = Effect.Effect<Connection, unknown, Scope.Scope>;
+
+/** Connections that are opened on demand, and closed with the scope. */
+export const scopedPool = Effect.fnUntraced(function* <Connection extends Pooled>(options: PoolOptions<Connection>) {
+  const { connect, size, idleMs, waitMs = Infinity, where } = options;
+  const clock = yield* Clock.Clock;
+  const open = async (scopeEnded: AbortSignal) => {
+    const connection = await connect();
+    if (scopeEnded.aborted) connection.close();
+    connection.hold(false);
+    return { connection, usedAt: clock.currentTimeMillisUnsafe() };
+  };
+  const opening = Effect.tryPromise({ try: open, catch: (error) => error });
+  const acquire = Effect.acquireRelease(opening, ({ connection }) => Effect.sync(() => connection.close()), {
+    interruptible: true,
+  });
+  const pool = yield* EffectPool.makeWithTTL({ acquire, min: 0, max: size, timeToLive: idleMs });
+  const allBusy = `${where} kept all ${size} connections busy. Check it, or raise poolSize.`;
+  // A connection that is being opened has its own time limit, and its own error.
+  const givingUp = Effect.flatMap(Effect.delay(EffectPool.stats(pool), waitMs), ({ pending, acquiring }) =>
+    pending > acquiring ? Effect.fail(refusal("store-unavailable", allBusy)) : Effect.never,
+  );
+  const atOnce = EffectPool.get(pool);
+  const inTurn = Effect.raceFirst(atOnce, givingUp);
+
+  const borrow: Borrow<Connection> = Effect.gen(function* () {
+    const loan = yield* Scope.fork(yield* Effect.scope);
+    // Most calls find a connection idle, and are spared the timer.
+    const item = yield* Scope.provide(pool.state.availableHead && !pool.state.waiters.size ? atOnce : inTurn, loan);
+    // The pool's own timer stands still in a process that is suspended between requests.
+    if (!item.connection.isUsable || clock.currentTimeMillisUnsafe() - item.usedAt > idleMs) {
+      yield* Effect.andThen(EffectPool.invalidate(pool, item), Scope.close(loan, Exit.void));
+      return yield* borrow;
+    }
+    item.connection.hold(true);
+    const giveBack = Effect.sync(() => {
+      item.usedAt = clock.currentTimeMillisUnsafe();
+      item.connection.hold(false);
+    });
+    yield* Scope.addFinalizer(loan, giveBack);
+    return item.connection;
+  });
+  return borrow;
+});
+
+/** An idle pool lets the process end. */
+const unrefClock: Clock.Clock = Object.create(Effect.runSync(Clock.Clock), {
+  sleep: {
+    value: (duration: Duration.Duration) =>
+      Effect.promise((signal) => sleep(Duration.toMillis(duration), undefined, { signal, ref: false })),
+  },
+});
+
+/** `scopedPool`, behind promises. */
 export class Pool<Connection extends Pooled> {
-  readonly #options: PoolOptions<Connection>;
-  readonly #slots: Slots;
-  readonly #idle: { readonly connection: Connection; readonly since: number }[] = [];
-  readonly #busy = new Set<Connection>();
-  #sweeper: NodeJS.Timeout | undefined;
-  #closed = false;
+  readonly #scope = Scope.makeUnsafe();
+  readonly #borrow: Borrow<Connection>;
 
   constructor(options: PoolOptions<Connection>) {
-    this.#options = options;
-    this.#slots = new Slots(options.size);
+    const pool = Effect.provideService(scopedPool(options), Clock.Clock, unrefClock);
+    this.#borrow = Effect.runSync(Scope.provide(pool, this.#scope));
   }
 
   async use<Result>(work: (connection: Connection) => Promise<Result>): Promise<Result> {
-    const connection = await this.acquire();
-    try {
-      return await work(connection);
-    } finally {
-      this.release(connection);
-    }
+    const [connection, release] = await this.acquire();
+    return work(connection).finally(release);
   }
 
-  async acquire(): Promise<Connection> {
-    const { connect, size, waitMs, where } = this.#options;
-    if (!this.#slots.tryTake() && !(await this.#slots.take(waitMs))) {
-      throw refusal("store-unavailable", `${where} kept all ${size} connections busy. Check it, or raise poolSize.`);
-    }
-    try {
-      if (this.#closed) throw closedError();
-      const connection = this.#reuse() ?? (await connect());
-      if (this.#closed) {
-        connection.close();
-        throw closedError();
-      }
-      connection.hold(true);
-      this.#busy.add(connection);
-      return connection;
-    } catch (error) {
-      this.#slots.give();
-      throw error;
-    }
+  /** `signal` ends the wait for a connection. */
+  async acquire(signal?: AbortSignal): Promise<[Connection, release: () => void]> {
+    // As a child of the pool's scope, a loan is called in when the pool closes.
+    const loan = Scope.forkUnsafe(this.#scope);
+    const release = () => void Effect.runFork(Scope.close(loan, Exit.void));
+    const exit = await Effect.runPromiseExit(Scope.provide(this.#borrow, loan), { signal });
+    if (Exit.isSuccess(exit)) return [exit.value, release];
+    release();
+    throw this.#scope.state._tag === "Closed" ? closedError() : (signal?.reason ?? Cause.squash(exit.cause));
   }
 
-  release(connection: Connection): void {
-    this.#busy.delete(connection);
-    if (connection.isUsable && !this.#closed) {
-      connection.hold(false);
-      this.#idle.push({ connection, since: performance.now() });
-      this.#sweeper ??= setInterval(() => this.#sweep(), this.#options.idleMs / 2).unref();
-    } else connection.close();
-    this.#slots.give();
-  }
-
-  close(): void {
-    this.#closed = true;
-    clearInterval(this.#sweeper);
-    for (const { connection } of this.#idle.splice(0)) connection.close();
-    for (const connection of this.#busy) connection.close();
-  }
-
-  /** The most recently used, so that the others can age and close. */
-  #reuse(): Connection | undefined {
-    // Also here, because timers stand still in a process that is suspended between requests.
-    this.#sweep();
-    for (let idle = this.#idle.pop(); idle; idle = this.#idle.pop()) {
-      if (idle.connection.isUsable) return idle.connection;
-      idle.connection.close();
-    }
-    return undefined;
-  }
-
-  #sweep(): void {
-    const oldest = performance.now() - this.#options.idleMs;
-    while (this.#idle[0] && this.#idle[0].since < oldest) this.#idle.shift()?.connection.close();
+  close(): Promise<void> {
+    return Effect.runPromise(Scope.close(this.#scope, Exit.void));
   }
 }
