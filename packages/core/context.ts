@@ -63,9 +63,24 @@ export type WorkflowLog = Log & { readonly debug: Log; readonly info: Log; reado
 type Body<Value> = (step: StepContext) => Value | PromiseLike<Value>;
 type NoDeadline = WaitOptions & { readonly timeout?: undefined; readonly until?: undefined };
 
+/** Facts about the run, which are the same on every replay. */
+export interface RunInfo {
+  readonly workflow: string;
+  readonly key: string | null;
+  /** The run id of the parent. */
+  readonly parent: string | null;
+  /** How many times the run has continued as new. */
+  readonly generation: number;
+  /** When this generation was created, as ISO text. */
+  readonly startedAt: string;
+  /** The schedule's tick or the `startAt` that the run was started for, as ISO text. */
+  readonly scheduledAt: string | null;
+}
+
 /** A workflow's only way to the outside world. Await nothing else in workflow code. */
 export interface WorkflowContext {
   readonly runId: string;
+  readonly info: RunInfo;
   readonly log: WorkflowLog;
 
   /** Runs `body` until it has a recorded result, and returns that result. With a schema, its types survive. */

@@ -3,6 +3,7 @@ import type { Chunk, InboxEntry } from "../store/contract.ts";
 import { INSTANT_MAX, toIso } from "../time.ts";
 import { isRecord } from "../values/json.ts";
 import { type CursorEvent, EXTERNAL_SEQ_BASE, type ExternalEvent, WIRE_VERSION, type WorkflowEvent } from "./events.ts";
+import { isKnownFeature } from "./features.ts";
 import type * as Wire from "./wire.ts";
 
 export function corruptLog(runId: string, what: string, cause?: unknown): WorkflowError {
@@ -96,6 +97,11 @@ export class LogDecoder {
     }
     const { codec } = event.data as { codec?: unknown };
     if (codec !== undefined) throw tooNew(runId, `a value in the unknown codec ${show(codec)} at seq ${seq}`);
+    if (event.type === "feature-required" && !isKnownFeature(event.name as string)) {
+      throw tooNew(runId, `a need for the unknown feature ${show(event.name)} at seq ${seq}`);
+    }
+    // Only a type that is not known is passed over.
+    if ("ignorable" in event) delete event.ignorable;
     return event as WorkflowEvent;
   }
 

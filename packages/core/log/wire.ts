@@ -90,7 +90,16 @@ export const CursorEvent = S.Union([
     inbox: optional(S.Struct({ from: Count, carried: S.Array(S.Tuple([Count, Count])) })),
     /** The W3C `traceparent` of whoever started the run. */
     traceparent: optional(S.String),
+    /** No code runs before this instant. */
+    startAt: optional(Time),
+    /** The tick of the schedule that started the run. */
+    scheduledAt: optional(Time),
+    group: optional(S.String),
+    priority: optional(S.Int),
+    /** As the run was started. The row has the present ones. */
+    tags: optional(S.Record(S.String, S.String)),
   }),
+  named("feature-required", {}),
   named("patch-marked", {}),
 
   named("step-started", { ...started, transaction: optional(S.Literal(true)) }),

@@ -14,7 +14,7 @@ import {
 import type { Machine } from "./machine.ts";
 import type { Arrival } from "./mailbox.ts";
 import { is, type Operation, type Settlement, type Timer, type Work } from "./operation.ts";
-import { checkNotStuck, recordedOutcome, recordTurn, settleTurn } from "./turns.ts";
+import { checkNotStuck, firstTurn, recordedOutcome, recordTurn, settleTurn } from "./turns.ts";
 
 /**
  * - `idle`: nothing more can be settled with what is known.
@@ -37,6 +37,13 @@ export async function advance(machine: Machine): Promise<Need> {
     const { cancel } = machine.mailbox;
     if (cancel && machine.ending?.status !== "cancelled") {
       beginEnding(machine, { status: "cancelled", reason: cancel.data.reason, isRecorded: false });
+    } else if (!machine.ending && machine.isScheduled) {
+      if (machine.startAt > machine.host.now()) return "idle";
+      machine.isScheduled = false;
+      const { seq } = machine.start;
+      recordTurn(machine, await firstTurn(machine, { seq, isLive: true, marked: undefined, mayMark: true }));
+      checkNotStuck(machine);
+      continue;
     } else if (!machine.ending && machine.result) {
       const ending = await endingOfCode(machine, machine.result);
       beginEnding(machine, ending.status === "continued" && isSpinning(machine) ? endingOfTimeout(machine) : ending);

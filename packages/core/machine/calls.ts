@@ -1,4 +1,4 @@
-import type { WaitOptions, WorkflowContext, WorkflowLog } from "../context.ts";
+import type { RunInfo, WaitOptions, WorkflowContext, WorkflowLog } from "../context.ts";
 import { checkWorkflow, type EventDefinition, resolveEvent } from "../definition.ts";
 import { quote, refusal, show } from "../errors.ts";
 import { checkId } from "../limits.ts";
@@ -107,6 +107,11 @@ function createLog(machine: Machine): WorkflowLog {
   return Object.assign(at("info"), { debug: at("debug"), info: at("info"), warn: at("warn"), error: at("error") });
 }
 
+function infoOf({ at, data }: Machine["start"]): RunInfo {
+  const { workflow, key = null, parent, generation, startAt = null, scheduledAt = startAt } = data;
+  return Object.freeze({ workflow, key, parent: parent?.runId ?? null, generation, startedAt: at, scheduledAt });
+}
+
 /** The `ctx` of a workflow function. Its methods need no `this`, so they can be destructured. */
 export function createContext(machine: Machine): WorkflowContext {
   const inTurn = (call: string, make: (turn: Turn) => Promise<never>) => {
@@ -117,6 +122,7 @@ export function createContext(machine: Machine): WorkflowContext {
 
   return {
     runId: machine.runId,
+    info: infoOf(machine.start),
     log: createLog(machine),
     step: (name: string, body: Work["body"], options?: object) =>
       inTurn("step", (turn) =>

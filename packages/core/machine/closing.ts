@@ -1,4 +1,5 @@
-import { EXTERNAL_SEQ_BASE, type EventOf, type FinalEvent, type History } from "../log/events.ts";
+import { EXTERNAL_SEQ_BASE, type FinalEvent, type History } from "../log/events.ts";
+import { RUN_FEATURES } from "../log/features.ts";
 import { keepingOf } from "../row/start.ts";
 import { toIso } from "../time.ts";
 import type { Ending, Machine } from "./machine.ts";
@@ -28,7 +29,18 @@ export function recordFinal(machine: Machine): FinalEvent {
 /** Journals the end of this generation and the start of the next, and returns the next one's history. */
 export function recordContinuation(machine: Machine): History {
   const { runId, definition, mailbox, deadline } = machine;
-  const { workflow, nonce, key, parent, timeoutMs, traceparent } = machine.start.data;
+  const {
+    workflow,
+    nonce,
+    key,
+    parent,
+    timeoutMs,
+    traceparent,
+    startAt,
+    scheduledAt = startAt,
+    group,
+    priority,
+  } = machine.start.data;
   const inbox = mailbox.unconsumedDeliveries();
   const carried: [number, number][] = [];
   for (const { seq } of inbox) {
@@ -50,6 +62,14 @@ export function recordContinuation(machine: Machine): History {
     ...keepingOf(definition.options),
     inbox: { from: mailbox.length, carried },
     traceparent,
+    scheduledAt,
+    group,
+    priority,
   });
-  return { runId, cursor: [machine.journal.last() as EventOf<"run-started">], inbox };
+  const cursor = [machine.journal.last()];
+  for (const feature of RUN_FEATURES.filter((each) => machine.features.has(each))) {
+    machine.record("feature-required", feature, {});
+    cursor.push(machine.journal.last());
+  }
+  return { runId, cursor, inbox };
 }

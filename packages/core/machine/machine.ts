@@ -5,6 +5,7 @@ import { deriveUuid } from "../ids.ts";
 import type { Limits } from "../limits.ts";
 import type { Draft } from "../log/encode.ts";
 import type { CursorEvent, DataOf, EventOf, ExternalEvent } from "../log/events.ts";
+import type { Feature } from "../log/features.ts";
 import { after } from "../time.ts";
 import type { Encoded } from "../values/json.ts";
 import type { Journal } from "./journal.ts";
@@ -120,6 +121,9 @@ export class Machine {
   /** Children that could not be started or retried. */
   readonly refusals: { readonly child: Operation<Child>; readonly error: unknown }[] = [];
 
+  readonly features: Set<string> = new Set();
+  /** Its `startAt` lies ahead, so no code has run. */
+  isScheduled = false;
   turn: Turn | undefined;
   lastTurn: Turn | undefined;
   turns = 0;
@@ -166,6 +170,18 @@ export class Machine {
 
   get generation(): number {
     return this.start.data.generation;
+  }
+
+  get startAt(): number {
+    const { startAt } = this.start.data;
+    return startAt === undefined ? 0 : Date.parse(startAt);
+  }
+
+  /** Keeps releases that lack the feature from taking the run up. */
+  require(feature: Feature): void {
+    if (this.features.has(feature)) return;
+    this.features.add(feature);
+    this.record("feature-required", feature, {});
   }
 
   /** The same for every pass, and different for every operation of every run. */

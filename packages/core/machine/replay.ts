@@ -2,6 +2,7 @@ import type { WorkflowDefinition } from "../definition.ts";
 import type { OperationRef } from "../errors.ts";
 import { corruptLog } from "../log/decode.ts";
 import { type CursorEvent, type EventOf, type History, isFinal } from "../log/events.ts";
+import { isPassedOver } from "../log/features.ts";
 import { pendingRetry } from "../log/queries.ts";
 import { replayCompensation, replayEnding } from "./ending.ts";
 import { Journal } from "./journal.ts";
@@ -69,9 +70,11 @@ export async function replay(
   // Memos outlive a retry, so they are read from the whole log.
   for (const event of cursor) rememberMemo(machine, event);
 
+  machine.isScheduled = events.length === 1 && machine.startAt > host.now();
+  if (machine.isScheduled) return machine;
   const effectsDone = options.effectsDone ?? 0;
   const trusted = kept.retry && effectsDone <= kept.retry.seq ? 0 : effectsDone;
-  await new Replay(machine, events, journal.length - 1, trusted).run();
+  await new Replay(machine, events, trusted).run();
   return machine;
 }
 
@@ -85,14 +88,19 @@ export async function replayMore(
   const last = events.at(-1);
   if (!first || !last) return true;
   const rewritesState = (event: CursorEvent) => event.type.startsWith("run-");
-  if (!beginsTurn(first) || machine.ending || events.some(rewritesState)) return false;
+  if (!beginsTurn(first) || machine.ending || machine.isScheduled || events.some(rewritesState)) return false;
   machine.journal.skipTo(last.seq + 1);
   for (const event of events) rememberMemo(machine, event);
-  await new Replay(machine, events, last.seq, effectsDone).run();
+  await new Replay(
+    machine,
+    events.filter((event) => !isPassedOver(event)),
+    effectsDone,
+  ).run();
   return true;
 }
 
 function rememberMemo(machine: Machine, event: CursorEvent): void {
+  if (event.type === "feature-required") machine.features.add(event.name);
   if (event.type !== "memo-recorded") return;
   machine.remember({ scope: event.data.scope, name: event.name, text: JSON.stringify(event.data.value) });
 }
@@ -102,13 +110,11 @@ const lostRef = (ref: OperationRef): OperationRef => ({ ...ref, kind: `lost ${re
 class Replay {
   readonly #machine: Machine;
   readonly #events: readonly CursorEvent[];
-  readonly #lastSeq: number;
   readonly #effectsDone: number;
 
-  constructor(machine: Machine, events: readonly CursorEvent[], lastSeq: number, effectsDone: number) {
+  constructor(machine: Machine, events: readonly CursorEvent[], effectsDone: number) {
     this.#machine = machine;
     this.#events = events;
-    this.#lastSeq = lastSeq;
     this.#effectsDone = effectsDone;
   }
 
@@ -135,7 +141,7 @@ class Replay {
   #turnOptions(cause: CursorEvent, rest: readonly CursorEvent[]): TurnOptions {
     let marked: Set<string> | undefined;
     for (const event of rest) if (event.type === "patch-marked") (marked ??= new Set()).add(event.name);
-    const isLast = cause.seq === this.#lastSeq;
+    const isLast = cause === this.#events.at(-1);
     const repeated = "kept" in cause.data ? cause.data.kept : undefined;
     const mayMark = isLast && (repeated === undefined || (this.#machine.kept.patches.get(repeated) ?? true));
     return { seq: cause.seq, isLive: isLast && cause.type === "run-started", marked, mayMark };

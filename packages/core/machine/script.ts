@@ -1,4 +1,5 @@
 import { type CursorEvent, type EventOf } from "../log/events.ts";
+import { isPassedOver } from "../log/features.ts";
 import { beginsTurn, idOfEvent, isFailure, type Settlement, settles } from "./operation.ts";
 
 export type TimedStart = EventOf<"sleep-started" | "event-waiting">;
@@ -25,6 +26,7 @@ export function toScript(log: readonly CursorEvent[]): Script {
   const kept: Kept = { settlements: new Map(), starts: new Map(), patches: new Map(), retry: undefined };
   const events: CursorEvent[] = [];
   for (const event of log) {
+    if (isPassedOver(event)) continue;
     if (event.type === "run-retried" && event.data.from !== undefined) {
       const { from } = event.data;
       const cut = Math.max(1, events.findLastIndex(({ seq }) => seq < from) + 1);

@@ -7,6 +7,7 @@ import { inServingOrder } from "./waits.ts";
 
 /** When the clock alone will next give the machine something to do. */
 export function nextWake(machine: Machine): number | undefined {
+  if (machine.isScheduled) return machine.startAt;
   const deadline = machine.ending && isUndoing(machine.ending) ? undefined : machine.deadline;
   const timer = machine.nextTimer()?.at;
   return timer === undefined || deadline === undefined ? (timer ?? deadline) : Math.min(timer, deadline);
@@ -14,6 +15,7 @@ export function nextWake(machine: Machine): number | undefined {
 
 /** What an idle, unfinished machine waits for. An event outranks a child, and a child a timer. */
 export function parkedAs(machine: Machine): Parked {
+  if (machine.isScheduled) return { status: "sleeping", wakeAt: toIso(machine.startAt) };
   const wake = nextWake(machine);
   const timer = machine.nextTimer();
   let eventName = inServingOrder(machine)[0]?.name;

@@ -209,7 +209,7 @@ export class Driver {
     const batch = machine.journal.nextBatch(true);
     const patch = {
       ...writer.patch(batch, { generation: machine.generation + 1, effectsDone: undefined }),
-      logStart: machine.journal.length - 1,
+      logStart: machine.journal.length - continued.cursor.length,
       inboxStart: machine.mailbox.length,
     };
     await claim.commit({ batch, patch });
