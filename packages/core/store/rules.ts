@@ -6,12 +6,14 @@ import type {
   LeaseRequest,
   ListQuery,
   NewRun,
+  ReadRequest,
+  ReadResult,
   RowGuard,
   RowPatch,
   RunRow,
 } from "./contract.ts";
 
-// The contract as pure functions of a row, for stores that decide in JavaScript while they hold the run.
+// The contract as pure functions of a row. decide.ts puts them together.
 
 export function newRow(run: NewRun, now: number): RunRow {
   const { restore } = run;
@@ -111,6 +113,15 @@ export function appendedRow(row: RunRow, append: Append, now: number): RunRow {
 
 export function canRemove(row: RunRow, guard: RowGuard): boolean {
   return row.finishedAt !== null && passesGuard(row, guard);
+}
+
+/** The part of a run's whole log and inbox that a read asks for. */
+export function readPart({ log, inbox }: ReadResult, { logFrom, inboxFrom, inboxTo }: ReadRequest): ReadResult {
+  const lastBefore = (from: number) => log.findLastIndex((chunk) => chunk.start + chunk.count <= from);
+  return {
+    log: logFrom === undefined ? [] : log.slice(lastBefore(logFrom) + 1),
+    inbox: inboxFrom === undefined ? [] : inbox.slice(inboxFrom, inboxTo),
+  };
 }
 
 type ListPosition = NonNullable<ListQuery["after"]>;

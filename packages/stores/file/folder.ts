@@ -1,6 +1,7 @@
 import { rm } from "node:fs/promises";
-import type { CreateResult, RunRow } from "../../core/store/contract.ts";
-import { applyChange, type Change, type Creation, type Decision, heldKeyOf, type RunState } from "../ledger/ledger.ts";
+import type { RunRow } from "../../core/store/contract.ts";
+import { applyChange, type Change, type Decide, heldKeyOf, type RunState, recordOf } from "../ledger/ledger.ts";
+import { RowIndex } from "../ledger/row-index.ts";
 import { eachAtOnce, Turns } from "../ledger/turns.ts";
 import { batcher } from "../shared/batcher.ts";
 import * as disk from "./disk.ts";
@@ -14,12 +15,11 @@ export interface FolderOptions {
 
 /** A locked folder and a copy of it in memory, which changes only after the disk has. */
 export class Folder {
+  readonly index: RowIndex = new RowIndex();
   readonly #directory: string;
   readonly #lock: Lock;
   /** By file name, since a damaged file may not say whose it is. */
   readonly #files = new Map<string, Contents>();
-  readonly #holders = new Map<string, string>();
-  readonly #scheduled = new Map<string, RunRow>();
   readonly #runTurns = new Turns();
   readonly #keyTurns = new Turns();
   readonly #fileTurns = new Turns();
@@ -56,36 +56,18 @@ export class Folder {
   }
 
   holder(key: string): RunRow | undefined {
-    const runId = this.#holders.get(key);
+    const runId = this.index.holders.get(key);
     return runId === undefined ? undefined : this.run(runId)?.row;
   }
 
-  *rows(): Iterable<RunRow> {
-    for (const { run, damage } of this.#files.values()) if (run && damage === undefined) yield run.row;
-  }
-
-  scheduled(): Iterable<RunRow> {
-    return this.#scheduled.values();
-  }
-
-  insert(creation: Creation): Promise<CreateResult> {
-    const { runId } = creation.row;
-    const key = heldKeyOf(creation.row);
-    const insert = async () => {
-      const existing = this.run(runId)?.row ?? (key === undefined ? undefined : this.holder(key));
-      if (existing) return { created: false, row: existing };
-      await this.#write(runId, creation);
-      return { created: true, row: creation.row };
-    };
-    return this.#runTurns.take(runId, key === undefined ? insert : () => this.#keyTurns.take(key, insert));
-  }
-
-  update<Answer>(runId: string, decide: (run: RunState | undefined) => Decision<Answer>): Promise<Answer> {
-    return this.#runTurns.take(runId, async () => {
-      const { answer, change } = decide(this.run(runId));
-      if (change !== undefined) await this.#write(runId, change);
+  update<Answer>(runId: string, decide: Decide<Answer>, key?: string): Promise<Answer> {
+    const update = async () => {
+      const run = this.run(runId);
+      const { answer, change } = decide(run, run || key === undefined ? undefined : this.holder(key));
+      if (change) await this.#write(runId, recordOf(change));
       return answer;
-    });
+    };
+    return this.#runTurns.take(runId, key === undefined ? update : () => this.#keyTurns.take(key, update));
   }
 
   /** False once the folder has been removed or taken over, when the copy in memory no longer describes it. */
@@ -115,8 +97,10 @@ export class Folder {
       if (run.row.token !== null) run.row = { ...run.row, dueAt: Math.min(run.row.dueAt ?? 0, now()) };
     }
     this.#files.set(name, contents);
-    if (run) this.#index(run.row, run.row);
-    if (run && damage !== undefined) this.#scheduled.delete(run.row.runId);
+    const key = heldKeyOf(run?.row);
+    if (run && damage === undefined) this.index.put(run.row.runId, run.row);
+    // A damaged run is neither listed nor claimed, but its key stays taken.
+    else if (run && key !== undefined) this.index.holders.set(key, run.row.runId);
   }
 
   async #write(runId: string, change: Change | "remove"): Promise<void> {
@@ -136,22 +120,9 @@ export class Folder {
       throw error;
     }
 
-    if (change === "remove") {
-      this.#files.delete(name);
-      if (run) this.#index(run.row, undefined);
-    } else {
-      const before = run?.row;
-      const after = applyChange(run, change);
-      this.#files.set(name, { run: after, lines: lines + 1, bytes: bytes + (line?.length ?? 0) });
-      this.#index(before ?? after.row, after.row);
-    }
-  }
-
-  #index(before: RunRow, after: RunRow | undefined): void {
-    const [heldBefore, heldAfter] = [heldKeyOf(before), heldKeyOf(after)];
-    if (heldAfter !== undefined) this.#holders.set(heldAfter, before.runId);
-    else if (heldBefore !== undefined) this.#holders.delete(heldBefore);
-    if (after && after.dueAt !== null) this.#scheduled.set(before.runId, after);
-    else this.#scheduled.delete(before.runId);
+    const after = change === "remove" ? undefined : applyChange(run, change);
+    if (after) this.#files.set(name, { run: after, lines: lines + 1, bytes: bytes + (line?.length ?? 0) });
+    else this.#files.delete(name);
+    this.index.put(runId, after?.row);
   }
 }

@@ -40,7 +40,6 @@ function leave(shared: Shared): Promise<void> {
 export function fileLedger(directory: string, options: FolderOptions): Ledger {
   let entered: Shared | undefined;
   const open = untilItWorks(async () => (entered = await enter(directory, options)));
-  const onlooker = new Onlooker(directory);
 
   async function use<Result>(work: (folder: Folder) => Result | Promise<Result>): Promise<Result> {
     try {
@@ -53,11 +52,10 @@ export function fileLedger(directory: string, options: FolderOptions): Ledger {
   return {
     run: (runId) => use((folder) => folder.run(runId)),
     holder: (key) => use((folder) => folder.holder(key)),
-    rows: () => use((folder) => folder.rows()),
-    scheduled: () => use((folder) => folder.scheduled()),
-    insert: (creation) => use((folder) => folder.insert(creation)),
-    update: (runId, decide) => use((folder) => folder.update(runId, decide)),
-    readOnly: () => onlooker,
+    index: () => use((folder) => folder.index),
+    dueIndex: () => use((folder) => folder.index),
+    update: (runId, decide, key) => use((folder) => folder.update(runId, decide, key)),
+    readOnly: new Onlooker(directory),
     close: async () => entered && leave(entered),
   };
 }

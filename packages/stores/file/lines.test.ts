@@ -1,11 +1,14 @@
 import { createHash } from "node:crypto";
 import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import type { NewRun } from "../../core/store/contract.ts";
+import { newRow } from "../../core/store/rules.ts";
 import { seeded } from "../../dev/seed.ts";
 import { newRun } from "../../testing/conformance/session.ts";
-import { creation } from "../ledger/decisions.ts";
 import { applyChange, type Change, type RunState } from "../ledger/ledger.ts";
 import { decodeLines, encodeLine, fileNameOf } from "./lines.ts";
+
+const creation = (run: NewRun, now: number): Change => ({ row: newRow(run, now), log: run.log });
 
 const text = fc.oneof(fc.json(), fc.string({ unit: "binary" }), fc.constantFrom("1.0", '{"2":0,"1":0}', "-0", "null"));
 

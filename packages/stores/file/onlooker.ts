@@ -1,7 +1,8 @@
 import { stat } from "node:fs/promises";
 import { quote, refusal } from "../../core/errors.ts";
 import type { RunRow } from "../../core/store/contract.ts";
-import { heldKeyOf, type LedgerReader, type RunState } from "../ledger/ledger.ts";
+import type { LedgerReader, RunState } from "../ledger/ledger.ts";
+import { RowIndex } from "../ledger/row-index.ts";
 import { eachAtOnce } from "../ledger/turns.ts";
 import * as disk from "./disk.ts";
 import { type Contents, fileNameOf } from "./lines.ts";
@@ -25,19 +26,20 @@ export class Onlooker implements LedgerReader {
   }
 
   async holder(key: string): Promise<RunRow | undefined> {
-    return (await this.rows()).find((row) => heldKeyOf(row) === key);
+    const { rows, holders } = await this.index();
+    return rows.get(holders.get(key) ?? "");
   }
 
-  rows(): Promise<RunRow[]> {
+  index(): Promise<RowIndex> {
     return this.#look(async () => {
       const names = new Set(await disk.runFileNames(this.#directory));
       for (const name of this.#seen.keys()) if (!names.has(name)) this.#seen.delete(name);
-      const rows: RunRow[] = [];
+      const index = new RowIndex();
       await eachAtOnce(names, disk.FILES_AT_ONCE, async (name) => {
         const { run, damage } = (await this.#contentsOf(name)) ?? {};
-        if (run && damage === undefined) rows.push(run.row);
+        if (run && damage === undefined) index.put(run.row.runId, run.row);
       });
-      return rows;
+      return index;
     });
   }
 

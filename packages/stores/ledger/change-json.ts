@@ -1,40 +1,16 @@
-import { RUN_STATUSES, type RunRow } from "../../core/store/contract.ts";
+import { RUN_STATUSES } from "../../core/store/contract.ts";
 import { isRecord } from "../../core/values/json.ts";
+import { type FieldKind, ROW_FIELDS } from "../shared/fields.ts";
 import type { Change, RunState } from "./ledger.ts";
 
-type Check = (value: unknown) => boolean;
+const isText = (value: unknown) => typeof value === "string";
 
-const isText: Check = (value) => typeof value === "string";
-const isFlag: Check = (value) => typeof value === "boolean";
-const isWhole: Check = Number.isInteger;
-const orNull =
-  (check: Check): Check =>
-  (value) =>
-    value === null || check(value);
-
-const ROW_CHECKS: Partial<Record<keyof RunRow, Check>> = {
-  runId: isText,
-  workflow: isText,
-  nonce: isText,
-  key: orNull(isText),
-  holdsKey: isFlag,
+const CHECKS: Record<FieldKind, (value: unknown) => boolean> = {
+  text: isText,
   status: (value) => RUN_STATUSES.some((status) => status === value),
-  dueAt: orNull(isWhole),
-  token: orNull(isText),
-  owner: orNull(isText),
-  strikes: isWhole,
-  inboxOpen: isFlag,
-  waits: isText,
-  waitNames: (value) => Array.isArray(value) && value.every(isText),
-  note: isText,
-  logStart: isWhole,
-  logLength: isWhole,
-  inboxStart: isWhole,
-  inboxLength: isWhole,
-  inboxTaken: isWhole,
-  createdAt: isWhole,
-  updatedAt: isWhole,
-  finishedAt: orNull(isWhole),
+  whole: Number.isInteger,
+  flag: (value) => typeof value === "boolean",
+  names: (value) => Array.isArray(value) && value.every(isText),
 };
 
 /** Text that is JSON is stored as JSON, for people and `jq`, wherever it would be written back the same. */
@@ -74,18 +50,19 @@ function itemsOf(list: unknown = []): (Record<string, unknown> & { text: string 
 export function parseChange(record: Record<string, unknown>, run: RunState | undefined): Change {
   const { row } = record;
   demand(isRecord(row), "it has no row");
-  demand(
-    Object.keys(row).every((field) => Object.hasOwn(ROW_CHECKS, field)),
-    "its row has an unknown field",
-  );
-  for (const [field, check] of Object.entries(ROW_CHECKS)) {
-    demand(field in row ? check(row[field]) : run, `its row has no valid ${field}`);
+  // A field that is not known is a later release's, and is carried along.
+  for (const { name, kind, mayBeNull } of ROW_FIELDS) {
+    const isValid = name in row ? CHECKS[kind](row[name]) || (mayBeNull && row[name] === null) : run;
+    demand(isValid, `its row has no valid ${name}`);
   }
   demand(!run || !("runId" in row), "it starts the run a second time");
 
   let logLength = run?.row.logLength ?? 0;
   const log = itemsOf(record.log).map(({ start, count, text }) => {
-    demand(start === logLength && typeof count === "number" && isWhole(count) && count > 0, "its log has a gap");
+    demand(
+      start === logLength && typeof count === "number" && Number.isInteger(count) && count > 0,
+      "its log has a gap",
+    );
     logLength += count;
     return { start: logLength - count, count, text };
   });

@@ -1,7 +1,9 @@
-import type { Chunk, CreateResult, InboxEntry, RunRow } from "../../core/store/contract.ts";
+import type { Chunk, InboxEntry, RunRow } from "../../core/store/contract.ts";
+import type { Decision, RunChange } from "../../core/store/decide.ts";
+import type { RowIndex } from "./row-index.ts";
 
-// A ledger keeps each run as a sequence of changes, and can do no more than append one. The file and Nucleus stores
-// are ledgers; `LedgerStore` decides what to append.
+// A ledger keeps each run as a sequence of changes, can do no more than append one, and has its indexes in memory.
+// The memory, file and Nucleus stores are ledgers.
 
 export interface RunState {
   row: RunRow;
@@ -10,6 +12,7 @@ export interface RunState {
   readonly inboxIds: Set<string>;
 }
 
+/** A change as it is recorded. */
 export interface Change {
   /** The fields that change; in a run's first change, all of them. */
   readonly row: Partial<RunRow>;
@@ -17,37 +20,35 @@ export interface Change {
   readonly inbox?: readonly InboxEntry[];
 }
 
-export interface Creation extends Change {
-  readonly row: RunRow;
-}
-
-export interface Decision<Answer> {
-  readonly answer: Answer;
-  readonly change?: Change | "remove";
-}
-
 export interface LedgerReader {
   run(runId: string): Promise<RunState | undefined>;
   holder(key: string): Promise<RunRow | undefined>;
-  /** Every run's row. Only the fields that `list` and `count` filter by need be current. */
-  rows(): Promise<Iterable<RunRow>>;
+  /** Only the fields that `list` and `count` filter by need be current. */
+  index(): Promise<RowIndex>;
 }
 
+export type Decide<Answer> = (run: RunState | undefined, holder: RunRow | undefined) => Decision<Answer>;
+
 export interface Ledger extends LedgerReader {
-  /** Creates the run unless its id or its key is taken. */
-  insert(creation: Creation): Promise<CreateResult>;
-  /** Makes the decision's change durable, provided that the run is still as `decide` saw it; or else asks again. */
-  update<Answer>(runId: string, decide: (run: RunState | undefined) => Decision<Answer>): Promise<Answer>;
-  /** At least the rows that have a `dueAt`, which may be too early here but never too late. */
-  scheduled(): Promise<Iterable<RunRow>>;
-  readOnly(): LedgerReader;
+  /**
+   * Makes the decision's change durable, provided that the run is still as `decide` saw it; or else asks again. So too
+   * for the holder of `key`, which is looked up only if there is no such run.
+   */
+  update<Answer>(runId: string, decide: Decide<Answer>, key?: string): Promise<Answer>;
+  /** For claims. A `dueAt` may be too early here, but never too late. */
+  dueIndex(): Promise<RowIndex>;
+  readonly readOnly: LedgerReader;
   close(): Promise<void>;
 }
 
-/** Changes `run` in place. Without one, `change` is the run's creation. */
-export function applyChange(run: RunState | undefined, change: Change): RunState {
-  const state = run ?? { row: change.row as RunRow, log: [], inbox: [], inboxIds: new Set() };
-  state.row = { ...state.row, ...change.row };
+/** Changes `run` in place, or without one, begins it. `row` is the whole row afterwards. */
+export function applyChange(
+  run: RunState | undefined,
+  change: Omit<Change, "row"> & { readonly row?: Change["row"] },
+  row: RunRow = { ...run?.row, ...change.row } as RunRow,
+): RunState {
+  const state = run ?? { row, log: [], inbox: [], inboxIds: new Set() };
+  state.row = row;
   for (const chunk of change.log ?? []) state.log.push(chunk);
   for (const entry of change.inbox ?? []) {
     state.inbox.push(entry);
@@ -57,9 +58,11 @@ export function applyChange(run: RunState | undefined, change: Change): RunState
 }
 
 /** `dueAt` is always given, since a ledger may have ended a dead holder's lease without writing that down. */
-export function rowChange(before: RunRow, after: RunRow): Partial<RunRow> {
-  const differs = ([field, value]: [string, unknown]) => field === "dueAt" || before[field as keyof RunRow] !== value;
-  return Object.fromEntries(Object.entries(after).filter(differs));
+export function recordOf({ before, after, log, inbox }: RunChange): Change | "remove" {
+  if (!after) return "remove";
+  const differs = ([field, value]: [string, unknown]) => field === "dueAt" || before?.[field as keyof RunRow] !== value;
+  return { row: Object.fromEntries(Object.entries(after).filter(differs)), log, inbox };
 }
 
-export const heldKeyOf = (row: RunRow | undefined): string | undefined => (row?.holdsKey && row.key) || undefined;
+export const heldKeyOf = (row: RunRow | null | undefined): string | undefined =>
+  (row?.holdsKey && row.key) || undefined;

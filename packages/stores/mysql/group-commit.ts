@@ -1,11 +1,11 @@
 import type { ClaimDueRequest, ClaimDueResult, Claimed } from "../../core/store/contract.ts";
-import { isDue } from "../../core/store/rules.ts";
+import type { RunChange } from "../../core/store/decide.ts";
 import { textOf, toRunRow } from "../sql/columns.ts";
 import { LOCKED } from "../sql/locked.ts";
-import { type Change, WorkingSet } from "../sql/working-set.ts";
-import { type Answer, runToCreate, type Write } from "../sql/writes.ts";
+import { WorkingSet } from "../sql/working-set.ts";
+import { type Answer, type AnswerTo, runToCreate, type Write } from "../sql/writes.ts";
 import { hashOf, literal, tuple } from "./literals.ts";
-import type { Session } from "./session.ts";
+import type { Send, Session } from "./session.ts";
 import { NOW, RUNS, save, selectEntry, selectHolders } from "./statements.ts";
 
 // A plain select in these transactions sees rows that are not committed, and a locking one never does. A run that the
@@ -92,10 +92,10 @@ export async function claimDue(
 
   return inTransaction(session, async () => {
     const began = givenNow() ?? Number((await session.send([NOW]))[0]?.[0]?.now);
-    const horizon = Math.max(began, request.dueBy ?? began);
-    const due = `due_at <= ${literal(horizon)} and (token is null or due_at <= ${began})`;
+    const dueBy = Math.max(began, request.dueBy ?? began);
+    const due = `due_at <= ${literal(dueBy)} and (token is null or due_at <= ${began})`;
     const claimed: Claimed[] = [];
-    const taken = new Map<string, Change>();
+    const taken = new Map<string, RunChange>();
     let isOpen = false;
     let after = "";
     while (claimed.length < limit) {
@@ -108,12 +108,10 @@ export async function claimDue(
         await session.send([...(isOpen ? [] : BEGIN), lockRuns(ids, true), NOW])
       ).slice(-2);
       isOpen = true;
-      const now = givenNow() ?? Number(clock?.now);
-      const set = new WorkingSet(now);
-      const rows = locked
-        .map(toRunRow)
-        .filter((row) => workflows.includes(row.workflow) && isDue(row, now, horizon) && !taken.has(row.runId));
-      for (const row of rows.sort((a, b) => Number(a.dueAt) - Number(b.dueAt))) claimed.push(set.take(row, request));
+      const set = new WorkingSet(givenNow() ?? Number(clock?.now));
+      const rows = locked.map(toRunRow).filter((row) => !taken.has(row.runId));
+      rows.sort((a, b) => Number(a.dueAt) - Number(b.dueAt));
+      claimed.push(...rows.flatMap((row) => set.takeIfDue(row, request) ?? []));
       for (const [runId, change] of set.changes) taken.set(runId, change);
       if (candidates.length < wanted) break;
       const dueAt = Number(last.due_at);
@@ -125,4 +123,18 @@ export async function claimDue(
     if (claimed.length >= limit) return { claimed, nextDueInMs: 0 };
     return next ? { claimed, nextDueInMs: Number(next.due_at) - began } : { claimed };
   });
+}
+
+/** A commit or a renewal inside a transaction that the caller has begun, and will end. */
+export async function writeLocked<W extends Write & { kind: "commit" | "renew" }>(
+  send: Send,
+  write: W,
+  givenNow: () => number | null,
+): Promise<AnswerTo<W>> {
+  const [rows = [], [clock] = []] = await send([lockRuns([write.request.runId], false), NOW]);
+  const set = new WorkingSet(givenNow() ?? Number(clock?.now));
+  for (const row of rows) set.load(toRunRow(row));
+  const answer = set.apply(write);
+  await send(save(set.changes.values()));
+  return answer;
 }

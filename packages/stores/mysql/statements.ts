@@ -1,6 +1,7 @@
 import type { Chunk, ReadRequest, ReadResult } from "../../core/store/contract.ts";
+import type { RunChange } from "../../core/store/decide.ts";
 import { changedColumns, RUN_COLUMNS, type SqlRow, toChunk, toEntry, valuesOf } from "../sql/columns.ts";
-import { type Change, waitsChanged } from "../sql/working-set.ts";
+import { waitsChanged } from "../sql/working-set.ts";
 import { bytesLiteral, hashOf, literal, tuple } from "./literals.ts";
 
 const PART_BYTES = 512 * 1024;
@@ -79,7 +80,7 @@ export interface Saving {
   readonly rest: string[];
 }
 
-export function statementsToSave(changes: Iterable<Change>): Saving {
+export function statementsToSave(changes: Iterable<RunChange>): Saving {
   const none = (): string[] => [];
   const [updates, runs, keys, log, inbox, waits] = [none(), none(), none(), none(), none(), none()];
   for (const change of changes) {
@@ -100,14 +101,14 @@ export function statementsToSave(changes: Iterable<Change>): Saving {
     if (before?.holdsKey && !after?.holdsKey)
       updates.push(`delete from dacapo_keys where run_key = ${literal(before.key)}`);
 
-    for (const { start, count, text } of change.chunks) {
+    for (const { start, count, text } of change.log) {
       const bytes = Buffer.from(text);
       for (let part = 0; part === 0 || part * PART_BYTES < bytes.length; part++) {
         const body = bytesLiteral(bytes.subarray(part * PART_BYTES, (part + 1) * PART_BYTES));
         log.push(`(${[runId, start, part, count].map(literal).join(",")},${body})`);
       }
     }
-    for (const { index, at, id, body } of change.entries) inbox.push(tuple([runId, index, at, id, body]));
+    for (const { index, at, id, body } of change.inbox) inbox.push(tuple([runId, index, at, id, body]));
     const { added, dropped } = waitsChanged(change);
     const createdAt = (after ?? before)?.createdAt ?? 0;
     for (const name of added) waits.push(tuple([hashOf(name), createdAt, runId]));
@@ -125,7 +126,7 @@ export function statementsToSave(changes: Iterable<Change>): Saving {
   };
 }
 
-export function save(changes: Iterable<Change>): string[] {
+export function save(changes: Iterable<RunChange>): string[] {
   const { updates, runs, keys, rest } = statementsToSave(changes);
   return [...updates, ...runs, ...keys, ...rest];
 }

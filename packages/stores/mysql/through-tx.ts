@@ -69,7 +69,7 @@ class Joined {
         const held = await this.lock(textOf(holder.run_id));
         if (held) set.load(held);
       }
-      const answer = set.apply({ kind: "create", request: run }) as CreateResult;
+      const answer = set.apply({ kind: "create", request: run });
       const { runs, keys, rest } = statementsToSave(set.changes.values());
       let isInserted = false;
       try {
@@ -93,7 +93,7 @@ class Joined {
     if (row && (await this.#find(selectEntry(runId, id))).length > 0) set.loadEntryId(runId, id);
     const answer = set.apply({ kind: "append", request });
     await this.#run(save(set.changes.values()));
-    return answer as AppendOutcome;
+    return answer;
   }
 
   async read(request: ReadRequest): Promise<ReadResult> {

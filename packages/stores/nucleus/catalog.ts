@@ -1,5 +1,6 @@
 import { isProblem } from "../../core/errors.ts";
 import type { RunRow } from "../../core/store/contract.ts";
+import { RowIndex } from "../ledger/row-index.ts";
 import { eachAtOnce } from "../ledger/turns.ts";
 import type { StreamsLike } from "./client.ts";
 import type { RunStream } from "./records.ts";
@@ -23,7 +24,8 @@ export class Catalog {
   readonly #stream: Stream;
   readonly #runs: Runs;
   readonly #warn: (message: string) => void;
-  readonly #rows = new Map<string, { readonly row: RunRow | undefined; readonly length: number }>();
+  readonly #index = new RowIndex();
+  readonly #lengths = new Map<string, number>();
   readonly #awaited = new Map<string, { readonly position: number; readonly since: number }>();
 
   constructor(streams: StreamsLike, prefix: string, runs: Runs, warn: (message: string) => void) {
@@ -38,19 +40,20 @@ export class Catalog {
 
   /** Takes note of a run that was just read. */
   learn(runId: string, { run, length, bid }: RunStream): void {
-    if (bid || length === 0 || length < (this.#rows.get(runId)?.length ?? 0)) return;
-    this.#rows.set(runId, { row: run?.row, length });
+    if (bid || length === 0 || length < (this.#lengths.get(runId) ?? 0)) return;
+    this.#lengths.set(runId, length);
+    this.#index.put(runId, run?.row);
     if (length > (this.#awaited.get(runId)?.position ?? length)) this.#awaited.delete(runId);
   }
 
-  async rows(settle: boolean): Promise<RunRow[]> {
+  async index(settle: boolean): Promise<RowIndex> {
     await this.#stream.read(({ runId, position }) => {
       if (typeof runId !== "string" || typeof position !== "number") throw this.#stream.damage("a record names no run");
-      const known = Math.max(this.#rows.get(runId)?.length ?? 0, (this.#awaited.get(runId)?.position ?? -1) + 1);
+      const known = Math.max(this.#lengths.get(runId) ?? 0, (this.#awaited.get(runId)?.position ?? -1) + 1);
       if (position >= known) this.#awaited.set(runId, { position, since: Date.now() });
     });
     await eachAtOnce(this.#awaited.keys(), READS_AT_ONCE, (runId) => this.#visit(runId, settle));
-    return [...this.#rows.values()].flatMap(({ row }) => row ?? []);
+    return this.#index;
   }
 
   async #visit(runId: string, settle: boolean): Promise<void> {
@@ -66,7 +69,8 @@ export class Catalog {
       if (!isProblem(error, "corrupt-log") && !isProblem(error, "unsupported")) throw error;
       this.#warn(error.message);
       this.#awaited.delete(runId);
-      this.#rows.delete(runId);
+      this.#lengths.delete(runId);
+      this.#index.put(runId, undefined);
     }
   }
 }

@@ -1,15 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { quote, refusal } from "../../core/errors.ts";
-import type { CreateResult } from "../../core/store/contract.ts";
 import { changeMembers } from "../ledger/change-json.ts";
-import {
-  type Creation,
-  type Decision,
-  heldKeyOf,
-  type Ledger,
-  type LedgerReader,
-  type RunState,
-} from "../ledger/ledger.ts";
+import { type Decide, type Ledger, type LedgerReader, recordOf } from "../ledger/ledger.ts";
 import { Turns } from "../ledger/turns.ts";
 import { Catalog, isNews } from "./catalog.ts";
 import type { StreamsLike } from "./client.ts";
@@ -41,29 +33,19 @@ export function nucleusLedger(streams: StreamsLike, prefix: string, warn: (messa
     });
   }
 
-  function insert(creation: Creation): Promise<CreateResult> {
-    const { runId } = creation.row;
-    const key = heldKeyOf(creation.row);
-    return compete<CreateResult>(runId, async ({ run, length, contest }) => {
-      if (run) return { created: false, row: run.row };
-      const keyState = key === undefined ? undefined : await runs.lookUp(key);
-      if (keyState?.holder) return { created: false, row: keyState.holder };
-      const bid = keyState && key !== undefined ? { key, position: keyState.position } : undefined;
-      const token = newToken();
-      await catalog.announce(runId, length);
-      const members = `"kind":"create",${bid ? `"bid":${JSON.stringify(bid)},` : ""}${changeMembers(creation)}`;
-      if (!(await contest.enter(length, token, members))) return LOST;
-      return !bid || (await runs.settle(runId, token, bid)) ? { created: true, row: creation.row } : LOST;
-    });
-  }
-
-  function update<Answer>(runId: string, decide: (run: RunState | undefined) => Decision<Answer>): Promise<Answer> {
+  function update<Answer>(runId: string, decide: Decide<Answer>, key?: string): Promise<Answer> {
     return compete<Answer>(runId, async ({ run, length, contest }) => {
-      const { answer, change } = decide(run);
-      if (!run || change === undefined) return answer;
-      if (change === "remove" || isNews(run.row, change.row)) await catalog.announce(runId, length);
-      const members = change === "remove" ? '"kind":"remove"' : `"kind":"change",${changeMembers(change)}`;
-      return (await contest.enter(length, newToken(), members)) ? answer : LOST;
+      const keyState = run || key === undefined ? undefined : await runs.lookUp(key);
+      const { answer, change } = decide(run, keyState?.holder);
+      if (!change) return answer;
+      const record = recordOf(change);
+      if (!run || record === "remove" || isNews(run.row, record.row)) await catalog.announce(runId, length);
+      const bid = keyState && key !== undefined ? { key, position: keyState.position } : undefined;
+      const kind = run ? '"change"' : `"create"${bid ? `,"bid":${JSON.stringify(bid)}` : ""}`;
+      const members = record === "remove" ? '"kind":"remove"' : `"kind":${kind},${changeMembers(record)}`;
+      const token = newToken();
+      if (!(await contest.enter(length, token, members))) return LOST;
+      return !bid || (await runs.settle(runId, token, bid)) ? answer : LOST;
     });
   }
 
@@ -73,7 +55,7 @@ export function nucleusLedger(streams: StreamsLike, prefix: string, warn: (messa
       return bid ? undefined : run;
     },
     holder: async (key) => (await runs.lookUp(key)).holder,
-    rows: () => catalog.rows(false),
+    index: () => catalog.index(false),
   };
-  return { ...reader, insert, update, scheduled: () => catalog.rows(true), readOnly: () => reader, async close() {} };
+  return { ...reader, update, dueIndex: () => catalog.index(true), readOnly: reader, async close() {} };
 }

@@ -1,57 +1,31 @@
 import type { Chunk, InboxEntry, RunRow, RunStatus } from "../../core/store/contract.ts";
+import { type FieldKind, ROW_FIELDS } from "../shared/fields.ts";
 
 /** A result row as any driver gives it: text may come as bytes, and a whole number as text or a BigInt. */
 export type SqlRow = Readonly<Record<string, unknown>>;
 
 export type SqlValue = string | number | null;
 
-const COLUMN_OF = {
-  runId: "run_id",
-  workflow: "workflow",
-  nonce: "nonce",
-  key: "run_key",
-  holdsKey: "holds_key",
-  status: "status",
-  dueAt: "due_at",
-  token: "token",
-  owner: "owner",
-  strikes: "strikes",
-  inboxOpen: "inbox_open",
-  logStart: "log_start",
-  logLength: "log_length",
-  inboxStart: "inbox_start",
-  inboxLength: "inbox_length",
-  inboxTaken: "inbox_taken",
-  createdAt: "created_at",
-  updatedAt: "updated_at",
-  finishedAt: "finished_at",
-  waitNames: "wait_names",
-  waits: "waits",
-  note: "note",
-} satisfies Partial<Record<keyof RunRow, string>>;
+export const RUN_COLUMNS: readonly string[] = ROW_FIELDS.map(({ column }) => column);
 
-const FIELDS = Object.keys(COLUMN_OF) as (keyof typeof COLUMN_OF)[];
-
-export const RUN_COLUMNS: readonly string[] = Object.values(COLUMN_OF);
-
-function toValue(value: RunRow[keyof typeof COLUMN_OF]): SqlValue {
+function toValue(value: RunRow[keyof RunRow] = null): SqlValue {
   if (typeof value === "boolean") return Number(value);
   return typeof value === "object" && value !== null ? JSON.stringify(value) : value;
 }
 
 /** In the order of `RUN_COLUMNS`. */
-export const valuesOf = (row: RunRow): SqlValue[] => FIELDS.map((field) => toValue(row[field]));
+export const valuesOf = (row: RunRow): SqlValue[] => ROW_FIELDS.map(({ name }) => toValue(row[name]));
 
 export function columnsOf(row: RunRow): SqlRow {
   const columns: Record<string, unknown> = {};
-  for (const field of FIELDS) columns[COLUMN_OF[field]] = row[field];
+  for (const { name, column } of ROW_FIELDS) columns[column] = row[name];
   return columns;
 }
 
-/** An update that names only these leaves the other columns' indexes alone. */
+/** An update that names only these leaves the other columns alone, those of later releases too, and their indexes. */
 export function changedColumns(before: RunRow, after: RunRow): [column: string, value: SqlValue][] {
-  const changed = FIELDS.filter((field) => before[field] !== after[field]);
-  return changed.map((field) => [COLUMN_OF[field], toValue(after[field])]);
+  const changed = ROW_FIELDS.filter(({ name }) => before[name] !== after[name]);
+  return changed.map(({ name, column }) => [column, toValue(after[name])]);
 }
 
 export function textOf(value: unknown): string {
@@ -59,33 +33,24 @@ export function textOf(value: unknown): string {
   return Buffer.from(value.buffer, value.byteOffset, value.byteLength).toString();
 }
 
-export const numberOrNull = (value: unknown): number | null => (value === null ? null : Number(value));
+const READERS: Record<FieldKind, (value: unknown) => unknown> = {
+  text: textOf,
+  status: textOf,
+  whole: Number,
+  flag: (value) => Number(value) === 1,
+  names: (value) => (Array.isArray(value) ? value : JSON.parse(textOf(value))),
+};
 
-export function toRunRow(row: SqlRow): RunRow {
-  return {
-    runId: textOf(row.run_id),
-    workflow: textOf(row.workflow),
-    nonce: textOf(row.nonce),
-    key: textOf(row.run_key),
-    holdsKey: Number(row.holds_key) === 1,
-    status: textOf(row.status) as RunStatus,
-    dueAt: numberOrNull(row.due_at),
-    token: textOf(row.token),
-    owner: textOf(row.owner),
-    strikes: Number(row.strikes),
-    inboxOpen: Number(row.inbox_open) === 1,
-    waits: textOf(row.waits),
-    waitNames: Array.isArray(row.wait_names) ? row.wait_names : JSON.parse(textOf(row.wait_names)),
-    note: textOf(row.note),
-    logStart: Number(row.log_start),
-    logLength: Number(row.log_length),
-    inboxStart: Number(row.inbox_start),
-    inboxLength: Number(row.inbox_length),
-    inboxTaken: Number(row.inbox_taken),
-    createdAt: Number(row.created_at),
-    updatedAt: Number(row.updated_at),
-    finishedAt: numberOrNull(row.finished_at),
-  };
+/** Copies of this keep the engine's fast layout, which an object that is given so many fields one by one loses. */
+const BLANK_ROW: Record<string, unknown> = Object.fromEntries(ROW_FIELDS.map(({ name }) => [name, null]));
+
+export function toRunRow(columns: SqlRow): RunRow {
+  const row = { ...BLANK_ROW };
+  for (const { name, column, kind } of ROW_FIELDS) {
+    const value = columns[column];
+    if (value !== null && value !== undefined) row[name] = READERS[kind](value);
+  }
+  return row as unknown as RunRow;
 }
 
 export const firstRunRow = ([row]: readonly SqlRow[]): RunRow | null => (row ? toRunRow(row) : null);

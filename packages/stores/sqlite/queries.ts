@@ -6,6 +6,7 @@ import type {
   RunRow,
   RunStatus,
 } from "../../core/store/contract.ts";
+import type { RunChange } from "../../core/store/decide.ts";
 import { livenessOf, thisProcess } from "../shared/liveness.ts";
 import {
   changedColumns,
@@ -17,7 +18,7 @@ import {
   toRunRow,
   valuesOf,
 } from "../sql/columns.ts";
-import { type Change, WorkingSet, waitsChanged } from "../sql/working-set.ts";
+import { WorkingSet, waitsChanged } from "../sql/working-set.ts";
 import { type AnswerTo, runToCreate, type Write } from "../sql/writes.ts";
 import type { Program } from "./program.ts";
 
@@ -74,7 +75,7 @@ export function* write<W extends Write>(call: W, now: number): Program<AnswerTo<
   }
   const answer = set.apply(call);
   for (const change of set.changes.values()) yield* save(change);
-  return answer as AnswerTo<W>;
+  return answer;
 }
 
 const DUE = `select run_id, due_at from dacapo_runs indexed by dacapo_runs_due
@@ -93,7 +94,7 @@ export function* claimDue(request: ClaimDueRequest, now: number): Program<ClaimD
   const claimed = [];
   for (const { run_id } of longestDue.slice(0, limit)) {
     const rows = yield ["select * from dacapo_runs where run_id = ?", [run_id as string]];
-    claimed.push(...rows.map((row) => set.take(toRunRow(row), request)));
+    claimed.push(...rows.flatMap((row) => set.takeIfDue(toRunRow(row), request) ?? []));
   }
   for (const change of set.changes.values()) yield* save(change);
 
@@ -113,7 +114,7 @@ export function* endLeasesOfTheDead(now: number): Program<void> {
   }
 }
 
-function* save(change: Change): Program<void> {
+function* save(change: RunChange): Program<void> {
   const { runId, before, after } = change;
   const process = () => (after?.token == null ? null : thisProcess());
   if (before && after) {
@@ -129,10 +130,10 @@ function* save(change: Change): Program<void> {
     for (const table of ["runs", "log", "inbox"]) yield [`delete from dacapo_${table} where run_id = ?`, [runId]];
   }
 
-  for (const { start, count, text } of change.chunks) {
+  for (const { start, count, text } of change.log) {
     yield ["insert into dacapo_log values (?, ?, ?, ?)", [runId, start, count, text]];
   }
-  for (const { index, at, id, body } of change.entries) {
+  for (const { index, at, id, body } of change.inbox) {
     yield ["insert into dacapo_inbox values (?, ?, ?, ?, ?)", [runId, index, at, id, body]];
   }
   const { added, dropped } = waitsChanged(change);
