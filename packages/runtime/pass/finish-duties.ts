@@ -7,7 +7,7 @@ import { isOver, noteOf, noteText, type RunNote, UNBLOCKED } from "../../core/ro
 import { type Keeping, keepingOf } from "../../core/row/start.ts";
 import type { EventStore, RunRow } from "../../core/store/contract.ts";
 import type { Claim, Write } from "./claim.ts";
-import { announce } from "../verbs/wait.ts";
+import { announce } from "../process/waiters.ts";
 
 // What is left to do for a finished run. It runs none of the workflow's code.
 

@@ -19,7 +19,7 @@ import { outcomeOfRow, resultOf } from "../reading/outcome.ts";
 import { retryTransient } from "../process/retry-transient.ts";
 import { startPassSpan } from "../telemetry/spans.ts";
 import type { Logger, RunOutcome } from "../types.ts";
-import { announce } from "../verbs/wait.ts";
+import { announce } from "../process/waiters.ts";
 import type { WarmRun, WarmRuns } from "./warm.ts";
 import { Writer } from "./writer.ts";
 

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { Claimed, ListQuery, RunRow } from "../../core/store/contract.ts";
 import type { Clock } from "../../core/time.ts";
 import { STRIKES_MAX } from "../pass/pass.ts";
+import { outsideRequests } from "../process/async-context.ts";
 import { retryTransient } from "../process/retry-transient.ts";
 import { monotonicMs } from "../process/scope.ts";
 import type { Settings } from "./options.ts";
@@ -36,7 +37,8 @@ export class Intake {
 
   /** One at a time, so that no slot is filled twice. */
   fill(clock: Clock | undefined): Promise<Haul> {
-    const fill = () => this.#fill(clock);
+    // A tick, or a notice, may come from inside a request, whose context the passes must not inherit.
+    const fill = () => outsideRequests(() => this.#fill(clock));
     return (this.#last = this.#last.then(fill, fill));
   }
 

@@ -35,16 +35,26 @@ interface Held {
 export class Worker {
   readonly warm: WarmRuns = new WarmRuns();
   readonly #settings: Settings;
-  readonly #onEnd: (end: PassEnd) => void;
+  readonly #endListeners = new Set<(end: PassEnd) => void>();
   readonly #held = new Set<Held>();
   readonly #byRun = new Map<string, Held>();
   /** A run that may be what kills workers. Until it records something, nothing else is started. */
   #suspect: Held | undefined;
   #mode: Mode = "running";
 
-  constructor(settings: Settings, onEnd: (end: PassEnd) => void) {
+  constructor(settings: Settings) {
     this.#settings = settings;
-    this.#onEnd = onEnd;
+  }
+
+  /** False from the moment that its scheduler begins to stop. */
+  get isOpen(): boolean {
+    return this.#mode === "running";
+  }
+
+  /** Returns the function that ends the calls. */
+  onPassEnd(listener: (end: PassEnd) => void): () => void {
+    this.#endListeners.add(listener);
+    return () => void this.#endListeners.delete(listener);
   }
 
   get freeSlots(): number {
@@ -54,7 +64,7 @@ export class Worker {
 
   setMode(mode: Mode): void {
     this.#mode = mode;
-    if (mode !== "running") for (const { pass } of this.#held) pass.setMode(mode);
+    for (const { pass } of this.#held) pass.setMode(mode);
   }
 
   /** Resolves when the passes that are under way now have ended. */
@@ -147,7 +157,7 @@ export class Worker {
     // A notice may have come between the commit that parked the run and this line.
     const isParked = claim.row.finishedAt === null;
     const end = { runId, hasProgressed: claim.hasAppended, dueInMs: held.wasPoked && isParked ? 0 : dueInMs };
-    this.#onEnd(end);
+    for (const listener of this.#endListeners) listener(end);
     return end;
   }
 
