@@ -468,6 +468,8 @@ export interface StoreFeatures extends ReaderFeatures {
 export interface StoreReader {
   readonly limits: Limits;
   readonly features?: ReaderFeatures | undefined;
+  /** What runs store here is kept secret, so the logs and traces that dacapo emits leave errors' text out. */
+  readonly isSealed?: boolean | undefined;
   get(runId: string): Promise<RunRow | null>;
   /** The run that holds this key. */
   getByKey(key: string): Promise<RunRow | null>;
