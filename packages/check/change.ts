@@ -70,7 +70,7 @@ async function walkOn(
   const wrap = (ctx: WorkflowContext, machine: Machine): WorkflowContext => {
     const methods = Object.entries(KINDS).map(([method, kind]) => {
       const call = (...args: unknown[]) => {
-        if ((machine.lastTurn?.seq ?? 0) < seq) return Reflect.apply(ctx[method as "step"], ctx, args) as unknown;
+        if ((machine.code.lastTurn?.seq ?? 0) < seq) return Reflect.apply(ctx[method as "step"], ctx, args) as unknown;
         if (--left < 0) return new Promise(() => {});
         const [first] = args;
         const name = kind === "sleep" ? "" : typeof first === "string" ? first : (first as { name?: string })?.name;

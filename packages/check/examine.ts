@@ -56,7 +56,7 @@ export class Examiner {
       // A forced cancellation ends the run without its code.
       if (history.inbox.some((event) => event.type === "cancel-requested" && event.data.force)) return {};
       const { machine, error } = await tryReplay(definition, history, { wrap: this.#notePatches });
-      for (const id of machine?.unpatched ?? []) this.#patches.addOldSide(id, runId);
+      for (const id of machine?.code.unpatched ?? []) this.#patches.addOldSide(id, runId);
       if (!error) return { warning: await warningOf(machine as Machine) };
       if (!(error instanceof NondeterminismError) || !error.mismatch) throw error;
       this.#patches.markIncomplete();
@@ -147,7 +147,7 @@ export class Examiner {
 /** The call that was not recorded; failing that, the call whose value is refused or after which the two part. */
 async function locate(definition: WorkflowDefinition, subject: Subject, first: Mismatch, signature: string) {
   const from = first.reason === "operations" && first.asked.length > 0 ? (first.seq ?? 0) : 0;
-  const callSite = (machine: Machine) => ((machine.lastTurn?.seq ?? 0) >= from ? currentSite() : undefined);
+  const callSite = (machine: Machine) => ((machine.code.lastTurn?.seq ?? 0) >= from ? currentSite() : undefined);
   const { error } = await tryReplay(definition, await subject.load(), { callSite });
   const { asked = [], recorded = [], after } = (error instanceof NondeterminismError && error.mismatch) || {};
   const site = [...asked, ...recorded, after].find((ref) => ref?.site !== undefined)?.site;
@@ -155,8 +155,9 @@ async function locate(definition: WorkflowDefinition, subject: Subject, first: M
 }
 
 async function warningOf(machine: Machine): Promise<Finding<WarningReason> | undefined> {
-  const { result, lastTurn, mailbox, runId } = machine;
-  if (machine.ending || mailbox.cancel) return undefined;
+  const { mailbox, runId } = machine;
+  const { result, lastTurn } = machine.code;
+  if (machine.lifecycle.ending || mailbox.cancel) return undefined;
   if (result && "threw" in result) {
     // A step's failure that nothing catches would end the run under any code.
     if (causeChain(result.threw).some((link) => link instanceof StepError)) return undefined;

@@ -1,19 +1,19 @@
 import type { Draft } from "../log/encode.ts";
 import { recordError } from "../values/recorded-error.ts";
-import { answerTo, applyArrival, failChild } from "./arrivals.ts";
+import { applyArrival, failChild } from "./arrivals.ts";
 import { applyReport, type Decided } from "./attempts.ts";
 import {
   beginEnding,
   endingOfCode,
   endingOfFullHistory,
   endingOfTimeout,
-  isUndoing,
   openCompensation,
   recordEnding,
 } from "./ending.ts";
 import type { Machine } from "./machine.ts";
-import type { Arrival } from "./mailbox.ts";
-import { is, type Operation, type Settlement, type Timer, type Work } from "./operation.ts";
+import type { Turn } from "./parts/code.ts";
+import type { Arrival } from "./parts/mailbox.ts";
+import { is, type Operation, type Settlement, type Timer, type Wait, type Work } from "./operation.ts";
 import { checkNotStuck, firstTurn, recordedOutcome, recordTurn, settleTurn } from "./turns.ts";
 
 /**
@@ -23,79 +23,74 @@ import { checkNotStuck, firstTurn, recordedOutcome, recordTurn, settleTurn } fro
  */
 export type Need = "idle" | "commit" | "barrier";
 
-const always = () => true;
-
 /** Settles, in the order in which they happened, all the operations that can be, and journals each decision. */
 export async function advance(machine: Machine): Promise<Need> {
+  const { code, journal, lifecycle } = machine;
   for (;;) {
-    if (machine.fault) throw machine.fault;
-    for (const { scope, name, text } of machine.newMemos.splice(0)) {
+    if (code.fault) throw code.fault;
+    for (const { scope, name, text } of machine.memos.takeFresh()) {
       machine.record("memo-recorded", name, { scope, value: { text } });
     }
-    if (machine.journal.isFull) return "commit";
+    if (journal.isFull) return "commit";
 
     const { cancel } = machine.mailbox;
-    if (cancel && machine.ending?.status !== "cancelled") {
-      beginEnding(machine, { status: "cancelled", reason: cancel.data.reason, isRecorded: false });
-    } else if (!machine.ending && machine.isScheduled) {
+    if (cancel && lifecycle.ending?.status !== "cancelled") {
+      beginEnding(machine, { status: "cancelled", reason: cancel.data.reason });
+    } else if (lifecycle.phase === "scheduled") {
       if (machine.startAt > machine.host.now()) return "idle";
-      machine.isScheduled = false;
-      const { seq } = machine.start;
-      recordTurn(machine, await firstTurn(machine, { seq, isLive: true, marked: undefined, mayMark: true }));
+      recordTurn(machine, await firstTurn(machine, liveTurn(machine.start.seq, true)));
       checkNotStuck(machine);
       continue;
-    } else if (!machine.ending && machine.result) {
-      const ending = await endingOfCode(machine, machine.result);
+    } else if (lifecycle.phase === "running" && code.result) {
+      const ending = await endingOfCode(machine, code.result);
       beginEnding(machine, ending.status === "continued" && isSpinning(machine) ? endingOfTimeout(machine) : ending);
-    } else if (!machine.ending && machine.journal.length - machine.start.seq >= machine.host.limits.historyEvents) {
+    } else if (
+      lifecycle.phase === "running" &&
+      journal.length - machine.start.seq >= machine.host.limits.historyEvents
+    ) {
       beginEnding(machine, endingOfFullHistory(machine));
     }
 
-    const pending = machine.ending ? windDown(machine) : decide(machine);
+    const pending = lifecycle.phase === "running" ? decide(machine) : windDown(machine);
     const next = pending instanceof Promise ? await pending : pending;
-    if (next === "idle" && machine.withdrawn.length > 0) relist(machine);
+    if (next === "idle") machine.waits.listAgain();
     if (typeof next === "string") return next;
     if (next) await takeTurn(machine, next);
   }
 }
 
 /** Generations that settle nothing would otherwise never meet the deadline. */
-function isSpinning({ turns, start, deadline = Infinity }: Machine): boolean {
-  return turns === 0 && Date.parse(start.at) > deadline;
+function isSpinning({ code, start, deadline = Infinity }: Machine): boolean {
+  return code.turns === 0 && Date.parse(start.at) > deadline;
 }
+
+const liveTurn = (seq: number, mayMark: Turn["mayMark"]) => ({ seq, isLive: true, marked: undefined, mayMark });
 
 export async function takeTurn(machine: Machine, { operation, seq, outcome, kept }: Decided): Promise<void> {
   const mayMark = kept === undefined || (machine.kept.patches.get(kept) ?? true);
   const settled = outcome instanceof Promise ? await outcome : outcome;
-  machine.liveTurns++;
-  recordTurn(machine, await settleTurn(machine, operation, settled, { seq, isLive: true, marked: undefined, mayMark }));
+  recordTurn(machine, await settleTurn(machine, operation, settled, liveTurn(seq, mayMark)));
   checkNotStuck(machine);
 }
 
-export function passBarrier(machine: Machine): void {
-  machine.inboxReadUpTo = Math.max(machine.inboxReadUpTo, machine.inboxToReadUpTo);
-  for (const { request } of machine.withdrawn) if (request.listing === "withdrawing") request.listing = "withdrawn";
-}
-
-/** A withdrawn wait is still open if its rival did not settle after all, as when a step is retried. */
-function relist(machine: Machine): void {
-  for (const { request } of machine.withdrawn.splice(0)) request.listing = "unlisted";
-  machine.waitsChanged = true;
+export function passBarrier({ mailbox, waits }: Machine): void {
+  mailbox.markRead();
+  waits.confirmWithdrawals();
 }
 
 /** `undefined` means that something changed without a turn. */
 type Decision = Decided | Need | undefined | Promise<Decided | undefined>;
 
 function decide(machine: Machine): Decision {
-  const instant = machine.instants.shift();
+  const [instant] = machine.operations.instants;
   if (instant) return decideInstant(machine, instant);
-  const repeat = machine.repeats.peek(({ operation }) => operation.state === "open");
+  const repeat = machine.operations.nextRepeat();
   if (repeat) return repeatKept(machine, repeat.operation, repeat.settlement);
 
   const now = machine.host.now();
   const arrival = machine.mailbox.nextMatch();
-  const report = machine.reports.peek(always);
-  const timer = machine.nextTimer();
+  const report = machine.bodies.nextReport();
+  const timer = machine.timers.next();
   const timerAt = timer && timer.at <= now ? timer.at : Number.POSITIVE_INFINITY;
   const deadline =
     machine.deadline !== undefined && machine.deadline <= now ? machine.deadline : Number.POSITIVE_INFINITY;
@@ -105,25 +100,22 @@ function decide(machine: Machine): Decision {
     entry.at < timerAt || (entry.at === timerAt && entry.index < (timer as Timer).inboxKnown);
   if (arrival && beatsTimer(arrival) && arrival.at <= reportAt && arrival.at < deadline) {
     const operation = machine.mailbox.listenerAt(arrival.address) as Operation;
-    const isAnswer = arrival === answerTo(machine, operation);
+    const isAnswer = is(operation, "wait") && arrival === machine.mailbox.answerTo(operation);
     return (!isAnswer && giveWay(machine, operation)) || applyArrival(machine, arrival, operation);
   }
   if (report && reportAt <= timerAt && reportAt <= deadline) {
-    const first = giveWay(machine, report.operation);
-    if (first) return first;
-    machine.reports.pop();
-    return applyReport(machine, report);
+    return giveWay(machine, report.operation) ?? applyReport(machine, machine.bodies.takeReport());
   }
   if (timerAt < deadline) return fire(machine, timer as Timer, now);
   if (deadline !== Number.POSITIVE_INFINITY) {
-    if (deadline > machine.inboxReadUpTo && machine.listening > 0) return barrierUpTo(machine, now);
+    if (deadline > machine.mailbox.readUpTo && machine.mailbox.listening.size > 0) return barrierUpTo(machine, now);
     return void beginEnding(machine, endingOfTimeout(machine));
   }
   return hearRefusal(machine);
 }
 
 function hearRefusal(machine: Machine): Decision {
-  const refused = machine.refusals.shift();
+  const refused = machine.children.takeRefusal();
   if (!refused) return "idle";
   return refused.child.state === "open" ? failChild(machine, refused.child, recordError(refused.error)) : undefined;
 }
@@ -152,10 +144,10 @@ function repeatKept(machine: Machine, operation: Operation, settlement: Settleme
 
 function fire(machine: Machine, { operation, at }: Timer, now: number): Decision {
   const { name, n, request } = operation;
-  if (request.kind === "step") return void retryNow(machine, operation as Operation<Work>);
+  if (request.kind === "step") return void machine.retryNow(operation as Operation<Work>);
   // An arrival from before the deadline must win, so the inbox has to be known up to that instant.
-  const hasRivalArrivals = request.kind === "wait" || machine.listening > 1;
-  if (at > machine.inboxReadUpTo && hasRivalArrivals) return barrierUpTo(machine, now);
+  const hasRivalArrivals = request.kind === "wait" || machine.mailbox.listening.size > 1;
+  if (at > machine.mailbox.readUpTo && hasRivalArrivals) return barrierUpTo(machine, now);
   const first = giveWay(machine, operation);
   if (first) return first;
   const seq =
@@ -163,14 +155,9 @@ function fire(machine: Machine, { operation, at }: Timer, now: number): Decision
   return { operation, seq, outcome: { value: undefined } };
 }
 
-function retryNow(machine: Machine, operation: Operation<Work>): void {
-  operation.timer = undefined;
-  machine.ready.push(operation);
-}
-
 function barrierUpTo(machine: Machine, now: number): Need {
-  machine.inboxToReadUpTo = now;
-  machine.waitsChanged = true;
+  machine.mailbox.beginBarrier(now);
+  machine.waits.markChanged();
   return "barrier";
 }
 
@@ -181,49 +168,42 @@ function barrierUpTo(machine: Machine, now: number): Need {
  */
 function giveWay(machine: Machine, operation: Operation): Decision {
   if (operation.state !== "open" || (!operation.rivals && !is(operation, "wait"))) return undefined;
-  const closing = [operation, ...(operation.rivals?.flat() ?? [])];
+  const closing = [operation, ...(operation.rivals?.flat() ?? [])].filter(isOpenWait);
   for (const wait of closing) {
-    const answer = answerTo(machine, wait);
+    const answer = machine.mailbox.answerTo(wait);
     if (answer) return applyArrival(machine, answer, wait);
   }
-  let need: Need | undefined;
-  for (const rival of closing) {
-    if (rival === operation || rival.state !== "open" || !is(rival, "wait")) continue;
-    if (rival.request.listing !== "listed" && rival.request.listing !== "withdrawing") continue;
-    rival.request.listing = "withdrawing";
-    machine.withdrawn.push(rival);
-    machine.waitsChanged = true;
-    need = "barrier";
-  }
-  return need;
+  const withdrawing = closing.filter((rival) => rival !== operation && machine.waits.withdraw(rival));
+  return withdrawing.length > 0 ? "barrier" : undefined;
 }
+
+const isOpenWait = (operation: Operation): operation is Operation<Wait> =>
+  operation.state === "open" && is(operation, "wait");
 
 /** What is left once the code has ended: started steps, then children that are being cancelled, then compensations. */
 function windDown(machine: Machine): Decision {
-  const ending = machine.ending as NonNullable<Machine["ending"]>;
   const now = machine.host.now();
-  const next = machine.nextCompensation();
-  const isBusy = machine.running.size > 0 || machine.ready.some(({ state }) => state === "open");
+  const next = machine.compensations.next();
+  const { isBusy } = machine.bodies;
   // A cold pass asks again for a retry that a warm one knows is done. That must not show in the log.
-  if (!isBusy && !next && machine.effects.every(({ type }) => type === "retry")) return "idle";
+  if (!isBusy && !next && machine.children.effects.every(({ type }) => type === "retry")) return "idle";
   recordEnding(machine);
 
   // A step or child with a result from before a retry must not run again, or be waited for, because the code ended.
-  const repeat = machine.repeats.peek(({ operation }) => operation.state === "open");
+  const repeat = machine.operations.nextRepeat();
   if (repeat) {
     const { data } = repeat.settlement;
     if ("inbox" in data && data.inbox !== undefined) machine.mailbox.take(data.inbox);
     recordKept(machine, repeat.operation, repeat.settlement, true);
     return void machine.close(repeat.operation, "settled");
   }
-  const report = machine.reports.pop();
-  if (report) return applyReport(machine, report);
-  if (!isUndoing(ending) && isBusy && machine.deadline !== undefined && machine.deadline <= now) {
+  if (machine.bodies.nextReport()) return applyReport(machine, machine.bodies.takeReport());
+  if (machine.lifecycle.phase === "finishing" && isBusy && (machine.deadline ?? Infinity) <= now) {
     return void beginEnding(machine, endingOfTimeout(machine));
   }
   if (isBusy || !next) return "idle";
 
-  if (machine.listening > 0) {
+  if (machine.mailbox.listening.size > 0) {
     const arrival = machine.mailbox.nextMatch();
     if (!arrival) return hearRefusal(machine);
     return applyArrival(machine, arrival, machine.mailbox.listenerAt(arrival.address) as Operation);
@@ -231,6 +211,6 @@ function windDown(machine: Machine): Decision {
   if (next.state !== "open") {
     machine.record("compensation-started", next.name, { n: next.n });
     openCompensation(machine, next);
-  } else if (next.timer && next.timer.at <= now) retryNow(machine, next);
+  } else if (next.timer && next.timer.at <= now) machine.retryNow(next);
   return "idle";
 }

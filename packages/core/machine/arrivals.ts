@@ -3,15 +3,9 @@ import type { EventOf, RecordedError } from "../log/events.ts";
 import { decodeValue } from "../values/codec.ts";
 import type { Decided } from "./attempts.ts";
 import type { Machine } from "./machine.ts";
-import { type Arrival, addressOf } from "./mailbox.ts";
-import { type Child, is, type Operation, publicId, type Wait } from "./operation.ts";
+import type { Arrival } from "./parts/mailbox.ts";
+import type { Child, Operation, Wait } from "./operation.ts";
 import { failureOutcome } from "./turns.ts";
-
-/** A delivery that was accepted for this very wait. Its sender was promised that it settles it. */
-export function answerTo(machine: Machine, operation: Operation): Arrival | undefined {
-  if (operation.state !== "open" || !is(operation, "wait")) return undefined;
-  return machine.mailbox.headAt(addressOf.wait(publicId(operation, machine.generation)));
-}
 
 /** Gives an inbox entry to the operation that listens for it. */
 export async function applyArrival(
@@ -40,8 +34,7 @@ async function consume(
     if (!isProblem(error, "validation")) throw error;
     machine.record("event-rejected", name, { n, inbox: event.seq, reason: messageOf(error) });
     // The wait stays open, so it may be answered again.
-    request.listing = "unlisted";
-    machine.waitsChanged = true;
+    machine.waits.listAgain([operation]);
     return undefined;
   }
 }
@@ -54,7 +47,7 @@ function hearChild(machine: Machine, event: EventOf<"child-finished">, child: Op
       inbox: event.seq,
       late: lateMark(machine),
     });
-    return machine.ending
+    return machine.lifecycle.ending
       ? void machine.close(child, "dropped")
       : { operation: child, seq, outcome: { value: output } };
   }
@@ -62,7 +55,9 @@ function hearChild(machine: Machine, event: EventOf<"child-finished">, child: Op
   if (failedBeforeRetry) {
     child.request.setAside = finalSeq;
     // An earlier pass may have retried it. The answer to a cancellation tells whether it will report again.
-    return void machine.effects.push(machine.ending ? { type: "cancel", child } : { type: "retry", child, finalSeq });
+    return void machine.children.owe(
+      machine.lifecycle.ending ? { type: "cancel", child } : { type: "retry", child, finalSeq },
+    );
   }
   return failChild(machine, child, error ?? { name: "Error", message: `The child run ${status}.` }, event.seq);
 }
@@ -74,8 +69,8 @@ export function failChild(
   inbox?: number,
 ): Decided | undefined {
   const seq = machine.record("child-failed", child.name, { n: child.n, inbox, error, late: lateMark(machine) });
-  if (machine.ending) return void machine.close(child, "dropped");
+  if (machine.lifecycle.ending) return void machine.close(child, "dropped");
   return { operation: child, seq, outcome: failureOutcome(machine, child, error, seq) };
 }
 
-const lateMark = (machine: Machine) => (machine.ending ? true : undefined);
+const lateMark = (machine: Machine) => (machine.lifecycle.ending ? true : undefined);

@@ -2,7 +2,8 @@ import { messageOf, NonRetryableError, refusal } from "../errors.ts";
 import { after, toIso } from "../time.ts";
 import type { Encoded } from "../values/json.ts";
 import { recordError } from "../values/recorded-error.ts";
-import type { Machine, Report } from "./machine.ts";
+import type { Machine } from "./machine.ts";
+import type { Report } from "./parts/bodies.ts";
 import { type Operation, refOf, type Work } from "./operation.ts";
 import { retryDelayMs } from "./retry-policy.ts";
 import { decodeRecorded, failureOutcome, type Outcome } from "./turns.ts";
@@ -15,11 +16,11 @@ export interface Decided {
   readonly kept?: number;
 }
 
-const isHeard = (machine: Machine, operation: Operation) => operation.state === "open" && !machine.ending;
+const isHeard = (machine: Machine, operation: Operation) => operation.state === "open" && !machine.lifecycle.ending;
 
 function closeUnheard(machine: Machine, operation: Operation<Work>): void {
   if (operation.state === "open") machine.close(operation, "settled");
-  machine.unheard.delete(operation.id);
+  machine.operations.takeUnheard(operation.id);
 }
 
 /** Only journals, so that a transaction can commit the record before the machine acts on it. */
@@ -42,7 +43,7 @@ export function acceptResult(
   seq: number,
 ): Decided | undefined {
   const { request } = operation;
-  machine.running.delete(operation);
+  machine.bodies.finish(operation);
   if (request.undo) request.result = result;
   if (!isHeard(machine, operation)) return void closeUnheard(machine, operation);
   const stored: unknown = JSON.parse(result.text);
@@ -58,7 +59,7 @@ export function applyReport(machine: Machine, report: Report): Decided | undefin
   if ("result" in report) {
     return acceptResult(machine, operation, report.result, recordResult(machine, operation, report.result));
   }
-  machine.running.delete(operation);
+  machine.bodies.finish(operation);
   const { name, n, request } = operation;
   const attempt = ++request.failedAttempts;
   const type = request.kind === "step" ? "step-failed" : "compensation-failed";
@@ -70,7 +71,7 @@ export function applyReport(machine: Machine, report: Report): Decided | undefin
     try {
       const retryAt = after(machine.host.now(), retryDelayMs(request.policy, attempt, thrown));
       machine.record(type, name, { n, attempt, error: recordError(thrown), retryAt: toIso(retryAt) });
-      return void machine.setTimer(operation, retryAt, 0);
+      return void machine.retryAt(operation, retryAt);
     } catch (delayError) {
       const detail = `${messageOf(thrown)} (not retried, because retryDelay failed: ${messageOf(delayError)})`;
       thrown = refusal("bad-request", detail, thrown);

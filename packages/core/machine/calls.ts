@@ -3,9 +3,10 @@ import { checkWorkflow, type EventDefinition, resolveEvent } from "../definition
 import { quote, refusal, show } from "../errors.ts";
 import { checkId } from "../limits.ts";
 import { type Duration, type Instant, parseDuration, parseInstant } from "../time.ts";
-import type { LogLevel, Machine, Turn } from "./machine.ts";
+import type { LogLevel, Machine } from "./machine.ts";
+import type { Turn } from "./parts/code.ts";
 import { foreignAwait } from "./mismatch.ts";
-import { isInstant, type Operation, type Request, type Work } from "./operation.ts";
+import { isInstant, newOperation, type Operation, type Request, type Work } from "./operation.ts";
 import { type AnyStepOptions, childRequest, stepRequest, waitRequest } from "./requests.ts";
 
 /** What `ctx.continueAsNew` resolves to. */
@@ -23,20 +24,21 @@ const never = () => new Promise<never>(() => {});
 function turnOf(machine: Machine, call: string): Turn | undefined {
   const insideStep = machine.host.refuseInsideStep(machine, call);
   if (insideStep) throw insideStep;
-  if (!machine.turn && !machine.result && !machine.ending) {
-    machine.fault ??= foreignAwait(machine, `called ctx.${call}() between turns`, machine.host.callSite?.());
+  if (!machine.code.turn && !machine.code.result && !machine.lifecycle.ending) {
+    machine.code.noteFault(foreignAwait(machine, `called ctx.${call}() between turns`, machine.host.callSite?.()));
     machine.host.wake();
   }
-  return machine.turn;
+  return machine.code.turn;
 }
 
 function issue(machine: Machine, turn: Turn, name: string, request: Request): Promise<never> {
   let operation!: Operation;
   const promise: Promise<unknown> & Arm = new Promise((resolve, reject) => {
     const site = machine.host.callSite?.();
-    operation = machine.create(request, name, machine.nextCount(request.kind, name), { resolve, reject, site });
+    const n = machine.operations.nextCount(request.kind, name);
+    operation = newOperation(request, name, n, machine.code.turns, { resolve, reject, site });
   });
-  machine.open.set(operation.id, operation);
+  machine.operations.add(operation);
   turn.issued.push(operation);
   promise[OPERATIONS] = operation;
   return promise as Promise<never>;
@@ -66,11 +68,11 @@ function race(machine: Machine, arms: Readonly<Record<string, Arm>>): Promise<ne
   });
   const all = runners.flatMap(({ operations }) => operations);
   for (const operation of all) (operation.rivals ??= []).push(all);
-  if (all.some((operation) => machine.waits.has(operation))) machine.waitsChanged = true;
+  if (all.some((operation) => machine.waits.open.has(operation))) machine.waits.markChanged();
 
   const closeLosers = () => {
     if (promise[DECIDED_IN] !== undefined) return;
-    promise[DECIDED_IN] = machine.turns;
+    promise[DECIDED_IN] = machine.code.turns;
     const turn = turnOf(machine, "race");
     for (const operation of all) {
       if (!turn || operation.state !== "open" || isInstant(operation)) continue;
@@ -91,17 +93,9 @@ function race(machine: Machine, arms: Readonly<Record<string, Arm>>): Promise<ne
   return promise as Promise<never>;
 }
 
-function patched(machine: Machine, turn: Turn, id: string): boolean {
-  if (turn.marked?.has(id) || turn.newMarks.includes(id)) return true;
-  const isPatched = typeof turn.mayMark === "boolean" ? turn.mayMark : turn.mayMark.has(id);
-  if (isPatched) turn.newMarks.push(id);
-  else machine.unpatched.add(id);
-  return isPatched;
-}
-
 function createLog(machine: Machine): WorkflowLog {
   const at = (level: LogLevel) => (message: string, fields?: Readonly<Record<string, unknown>>) => {
-    if (machine.turn?.isLive === false) return;
+    if (machine.code.turn?.isLive === false) return;
     machine.host.log(level, message, { runId: machine.runId, workflow: machine.definition.name, ...fields });
   };
   return Object.assign(at("info"), { debug: at("debug"), info: at("info"), warn: at("warn"), error: at("error") });
@@ -152,7 +146,7 @@ export function createContext(machine: Machine): WorkflowContext {
     race: (arms) => inTurn("race", () => race(machine, arms)),
     patched: (id) => {
       const turn = turnOf(machine, "patched");
-      return turn !== undefined && patched(machine, turn, checkId(id, "patch id"));
+      return turn !== undefined && machine.code.patched(turn, checkId(id, "patch id"));
     },
     child: (workflow, ...[input, options = {}]) =>
       inTurn("child", (turn) => {
@@ -161,8 +155,8 @@ export function createContext(machine: Machine): WorkflowContext {
       }),
     continueAsNew: (input) =>
       inTurn("continueAsNew", () => {
-        if (machine.continuation) throw notReturned();
-        machine.continuation = { input };
+        if (machine.code.continuation) throw notReturned();
+        machine.code.continueWith(input);
         return Promise.resolve(CONTINUE_AS_NEW as never);
       }),
   };

@@ -2,23 +2,24 @@ import { EXTERNAL_SEQ_BASE, type FinalEvent, type History } from "../log/events.
 import { RUN_FEATURES } from "../log/features.ts";
 import { keepingOf } from "../row/start.ts";
 import { toIso } from "../time.ts";
-import type { Ending, Machine } from "./machine.ts";
+import type { Machine } from "./machine.ts";
+import type { Ending } from "./parts/lifecycle.ts";
 
 // The last event of a generation.
 
 /** True for an idle machine that has nothing left to do but write that event. */
 export function isWoundDown(machine: Machine): boolean {
-  return machine.ending !== undefined && machine.nextCompensation() === undefined;
+  return machine.lifecycle.ending !== undefined && machine.compensations.next() === undefined;
 }
 
 export function recordFinal(machine: Machine): FinalEvent {
-  const { status, value, failure, reason = null } = machine.ending as Ending;
-  const failed = machine.compensations?.flatMap(({ name, n, request: { error } }) =>
+  const { status, value, failure, reason = null } = machine.lifecycle.ending as Ending;
+  const failed = machine.compensations.queue.flatMap(({ name, n, request: { error } }) =>
     error ? [{ step: name, n, error }] : [],
   );
   const final = {
     unconsumed: machine.mailbox.unconsumedDeliveries().map(({ seq }) => seq),
-    failedCompensations: failed?.length ? failed : undefined,
+    failedCompensations: failed.length > 0 ? failed : undefined,
   };
   if (status === "completed") machine.record("run-completed", "", { ...final, output: value });
   else if (status === "failed" && failure) machine.record("run-failed", "", { ...failure, ...final });
@@ -52,7 +53,7 @@ export function recordContinuation(machine: Machine): History {
   machine.record("run-continued", "", {});
   machine.record("run-started", "", {
     workflow,
-    input: machine.ending?.value,
+    input: machine.lifecycle.ending?.value,
     nonce,
     generation: machine.generation + 1,
     key,

@@ -25,7 +25,7 @@ function error(
   what: string,
   cause?: unknown,
 ): NondeterminismError {
-  const turn = machine.lastTurn;
+  const turn = machine.code.lastTurn;
   const after = turn?.cause && refOf(turn.cause);
   const mismatch: Mismatch = {
     ...found,
@@ -45,7 +45,7 @@ export function differentOperations(
   recorded: readonly OperationRef[],
   asked: readonly OperationRef[],
 ): NondeterminismError {
-  const { result } = machine;
+  const { result } = machine.code;
   const had = `the log recorded ${recorded.length > 0 ? describeAll(recorded) : "nothing more here"}`;
   if (asked.length > 0 || !result) {
     const did = asked.length > 0 ? `asked for ${describeAll(asked)}` : "did not ask for it";
@@ -77,7 +77,7 @@ export function refusedBySchema(
 }
 
 export function foreignAwait(machine: Machine, symptom: string, site?: string): NondeterminismError {
-  const hint = machine.lastTurn?.lost.length ? " (or an arm that lost a ctx.race, which never settles)" : "";
+  const hint = machine.code.lastTurn?.lost.length ? " (or an arm that lost a ctx.race, which never settles)" : "";
   return error(
     machine,
     { reason: "foreign-await", asked: site === undefined ? [] : [{ kind: "await", name: "", n: 0, site }] },

@@ -18,15 +18,15 @@ export interface RetryPolicy {
 export interface Work {
   readonly kind: "step" | "compensation";
   readonly body: ((step: StepContext) => unknown) | undefined;
-  readonly transaction: ((tx: SqlTransaction) => unknown) | undefined;
+  readonly transaction?: ((tx: SqlTransaction) => unknown) | undefined;
   readonly policy: RetryPolicy;
-  readonly schema: Schema | undefined;
-  readonly memoKey: string | undefined;
-  readonly undo: { readonly run: Compensation<unknown>; readonly policy: RetryPolicy } | undefined;
+  readonly schema?: Schema | undefined;
+  readonly memoKey?: string | undefined;
+  readonly undo?: { readonly run: Compensation<unknown>; readonly policy: RetryPolicy } | undefined;
   failedAttempts: number;
   /** Kept only where `undo` will need it. */
-  result: Encoded | undefined;
-  error: RecordedError | undefined;
+  result?: Encoded | undefined;
+  error?: RecordedError | undefined;
 }
 
 export interface Sleep {
@@ -89,6 +89,18 @@ export interface Timer {
   readonly order: number;
   /** The inbox's length when it was set. Entries from before then win a tie. */
   readonly inboxKnown: number;
+}
+
+/** It is out of play until it is added to the open ones. */
+export function newOperation<Of extends Request>(
+  request: Of,
+  name: string,
+  n: number,
+  turn: number,
+  { resolve, reject, site }: Pick<Operation, "resolve" | "reject" | "site">,
+): Operation<Of> {
+  const id = operationId(request.kind, name, n);
+  return { id, name, n, request, state: "dropped", turn, timer: undefined, rivals: undefined, site, resolve, reject };
 }
 
 export function is<Kind extends OperationKind>(

@@ -6,7 +6,8 @@ import { isPassedOver } from "../log/features.ts";
 import { pendingRetry } from "../log/queries.ts";
 import { replayCompensation, replayEnding } from "./ending.ts";
 import { Journal } from "./journal.ts";
-import { type Host, Machine, type Turn } from "./machine.ts";
+import { type Host, Machine } from "./machine.ts";
+import type { Turn, TurnOptions } from "./parts/code.ts";
 import { anotherWorkflow, differentOperations } from "./mismatch.ts";
 import {
   beginsTurn,
@@ -30,7 +31,6 @@ import {
   recordTurn,
   replayStart,
   settleTurn,
-  type TurnOptions,
   takeEntry,
 } from "./turns.ts";
 
@@ -70,8 +70,7 @@ export async function replay(
   // Memos outlive a retry, so they are read from the whole log.
   for (const event of cursor) rememberMemo(machine, event);
 
-  machine.isScheduled = events.length === 1 && machine.startAt > host.now();
-  if (machine.isScheduled) return machine;
+  if (events.length === 1 && machine.startAt > host.now()) return machine;
   const effectsDone = options.effectsDone ?? 0;
   const trusted = kept.retry && effectsDone <= kept.retry.seq ? 0 : effectsDone;
   await new Replay(machine, events, trusted).run();
@@ -88,7 +87,7 @@ export async function replayMore(
   const last = events.at(-1);
   if (!first || !last) return true;
   const rewritesState = (event: CursorEvent) => event.type.startsWith("run-");
-  if (!beginsTurn(first) || machine.ending || machine.isScheduled || events.some(rewritesState)) return false;
+  if (!beginsTurn(first) || machine.lifecycle.phase !== "running" || events.some(rewritesState)) return false;
   machine.journal.skipTo(last.seq + 1);
   for (const event of events) rememberMemo(machine, event);
   await new Replay(
@@ -102,7 +101,7 @@ export async function replayMore(
 function rememberMemo(machine: Machine, event: CursorEvent): void {
   if (event.type === "feature-required") machine.features.add(event.name);
   if (event.type !== "memo-recorded") return;
-  machine.remember({ scope: event.data.scope, name: event.name, text: JSON.stringify(event.data.value) });
+  machine.memos.remember({ scope: event.data.scope, name: event.name, text: JSON.stringify(event.data.value) });
 }
 
 const lostRef = (ref: OperationRef): OperationRef => ({ ...ref, kind: `lost ${ref.kind}` });
@@ -126,16 +125,15 @@ class Replay {
       const cause = events[from] as CursorEvent;
       const rest = events.slice(from + 1, to);
       const turn = await this.#begin(cause, this.#turnOptions(cause, rest));
-      if (machine.fault) throw machine.fault;
+      if (machine.code.fault) throw machine.code.fault;
       const gains = this.#match(turn, rest, events[to] as Settlement | undefined);
       for (const event of rest) {
         const applying = this.#apply(event);
         if (applying) await applying;
       }
-      if (gains && !machine.ending) recordTurn(machine, gains);
+      if (gains && !machine.lifecycle.ending) recordTurn(machine, gains);
     }
-    if (!machine.ending && !machine.mailbox.cancel) checkNotStuck(machine);
-    machine.ready = machine.ready.filter(({ state, timer }) => state === "open" && timer === undefined);
+    if (!machine.lifecycle.ending && !machine.mailbox.cancel) checkNotStuck(machine);
   }
 
   #turnOptions(cause: CursorEvent, rest: readonly CursorEvent[]): TurnOptions {
@@ -151,19 +149,19 @@ class Replay {
     const machine = this.#machine;
     if (cause.type === "run-started") return firstTurn(machine, options);
     const settlement = cause as Settlement;
-    if (machine.ending) throw corruptLog(machine.runId, `the turn at seq ${cause.seq} comes after the code's end`);
-    const operation = machine.open.get(idOfEvent(settlement));
+    if (machine.lifecycle.ending)
+      throw corruptLog(machine.runId, `the turn at seq ${cause.seq} comes after the code's end`);
+    const operation = machine.operations.open.get(idOfEvent(settlement));
 
     // now, random and uuid have no start event: the turns that settle them follow their own turn directly.
-    const { instants } = machine;
-    if (machine.result || !operation || (instants.length > 0 && !isInstant(operation))) {
+    const { instants } = machine.operations;
+    if (machine.code.result || !operation || (instants.size > 0 && !isInstant(operation))) {
       const recorded = refOfEvent(settlement);
       const hasStart = !["now", "random", "uuid"].includes(recorded.kind);
       if (hasStart && !operation)
         throw corruptLog(machine.runId, `seq ${cause.seq} settles an operation that is not open`);
-      throw differentOperations(machine, operation && !machine.result ? [] : [recorded], instants.map(refOf));
+      throw differentOperations(machine, operation && !machine.code.result ? [] : [recorded], [...instants].map(refOf));
     }
-    if (isInstant(operation)) instants.splice(instants.indexOf(operation), 1);
     const outcome = recordedOutcome(machine, operation, settlement, cause.seq);
     if (outcome instanceof Promise) return outcome.then((decoded) => settleTurn(machine, operation, decoded, options));
     return settleTurn(machine, operation, outcome, options);
@@ -191,14 +189,14 @@ class Replay {
     for (const operation of turn.issued) {
       const start = starts.get(operation.id);
       if (start) replayStart(machine, operation, start, this.#effectsDone);
-      else if (isInstant(operation)) machine.instants.push(operation);
+      else if (isInstant(operation)) machine.operations.addInstant(operation);
       else issued.push(operation);
       starts.delete(operation.id);
     }
     const lost = turn.lost.filter((operation) => {
       const loss = losses?.get(operation.id);
       if (loss && loss.seq >= this.#effectsDone && is(operation, "child")) {
-        machine.effects.push({ type: "cancel", child: operation });
+        machine.children.owe({ type: "cancel", child: operation });
       }
       return !losses?.delete(operation.id);
     });
@@ -207,7 +205,7 @@ class Replay {
     if (isMissingSome || (next && issued.length + lost.length > 0)) {
       if (issued.length === 0) checkNotStuck(machine);
       const recorded = [...starts.values()].map(refOfEvent);
-      const asked = [...issued, ...machine.instants].map(refOf);
+      const asked = [...issued, ...machine.operations.instants].map(refOf);
       if (recorded.length + issued.length > 0) throw differentOperations(machine, recorded, asked);
       throw differentOperations(
         machine,
@@ -232,10 +230,10 @@ class Replay {
     if (settles(event)) return void this.#applyLate(event as Settlement);
     switch (event.type) {
       case "step-failed": {
-        const operation = machine.open.get(idOfEvent(event));
+        const operation = machine.operations.open.get(idOfEvent(event));
         if (!operation || !is(operation, "step")) return undefined;
         operation.request.failedAttempts = event.data.attempt;
-        return void machine.setTimer(operation, Date.parse(event.data.retryAt as string), 0);
+        return void machine.retryAt(operation, Date.parse(event.data.retryAt as string));
       }
       case "event-rejected":
         return void takeEntry(machine, event.data.inbox, "event-received");
@@ -259,23 +257,21 @@ class Replay {
 
   #applyLate(event: Settlement): void {
     const machine = this.#machine;
-    const id = idOfEvent(event);
-    const operation = machine.unheard.get(id) ?? machine.open.get(id);
+    const operation = machine.operations.takeUnheard(idOfEvent(event));
     if (!operation) return;
-    if (operation.state === "open" && !machine.ending) {
+    if (operation.state === "open" && !machine.lifecycle.ending) {
       throw corruptLog(machine.runId, `seq ${event.seq} is marked late, though the code still waits for it`);
     }
     if (event.type === "step-completed") keepResult(operation, event);
     if ("inbox" in event.data && event.data.inbox !== undefined) machine.mailbox.take(event.data.inbox);
-    if (operation.state === "open") machine.close(operation, "dropped");
-    machine.unheard.delete(id);
+    if (operation.state === "open") machine.close(operation, "settled");
   }
 
   #grantRetriesAgain(): void {
-    for (const operation of this.#machine.open.values()) {
+    for (const operation of this.#machine.operations.open.values()) {
       if (!is(operation, "step")) continue;
       operation.request.failedAttempts = 0;
-      operation.timer = undefined;
+      this.#machine.retryNow(operation);
     }
   }
 }

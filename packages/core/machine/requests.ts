@@ -47,8 +47,6 @@ export function stepRequest(
     memoKey: options?.memoKey === undefined ? undefined : checkId(options.memoKey, "memoKey"),
     undo,
     failedAttempts: 0,
-    result: undefined,
-    error: undefined,
   };
 }
 

@@ -6,7 +6,8 @@ import { decodeValue } from "../values/codec.ts";
 import { reviveError } from "../values/recorded-error.ts";
 import type { Schema } from "../values/schema-type.ts";
 import { createContext } from "./calls.ts";
-import type { CodeResult, Machine, Turn } from "./machine.ts";
+import type { Machine } from "./machine.ts";
+import type { CodeResult, Turn, TurnOptions } from "./parts/code.ts";
 import { describeOperation, foreignAwait, refusedBySchema } from "./mismatch.ts";
 import {
   is,
@@ -24,18 +25,15 @@ import {
 
 export type Outcome = { readonly value: unknown } | { readonly error: unknown };
 
-export type TurnOptions = Pick<Turn, "seq" | "isLive" | "marked" | "mayMark">;
-
 async function runTurn(
   machine: Machine,
   cause: Operation | undefined,
-  { seq, isLive, marked, mayMark }: TurnOptions,
+  options: TurnOptions,
   begin: () => void,
 ): Promise<Turn> {
-  const turn: Turn = { seq, cause, isLive, marked, mayMark, newMarks: [], issued: [], lost: [] };
-  machine.turn = machine.lastTurn = turn;
+  const turn = machine.code.beginTurn(cause, options);
   await machine.host.runTurn(machine, begin);
-  machine.turn = undefined;
+  machine.code.endTurn();
   const pause = machine.host.yieldIfDue();
   if (pause) await pause;
   return turn;
@@ -43,11 +41,12 @@ async function runTurn(
 
 export async function firstTurn(machine: Machine, options: TurnOptions): Promise<Turn> {
   const { definition, start } = machine;
+  machine.lifecycle.start();
   const input = await decodeRecorded(machine, start.seq, start.data.input, start.data.revive, definition.options.input);
   const end = (result: CodeResult) => {
-    if (machine.turn) machine.result = result;
-    else if (!machine.ending) {
-      machine.fault ??= foreignAwait(machine, "ended between turns");
+    if (machine.code.turn) machine.code.end(result);
+    else if (!machine.lifecycle.ending) {
+      machine.code.noteFault(foreignAwait(machine, "ended between turns"));
       machine.host.wake();
     }
   };
@@ -67,20 +66,20 @@ export function settleTurn(
   options: TurnOptions,
 ): Promise<Turn> {
   machine.close(operation, "settled");
-  operation.turn = ++machine.turns;
   return runTurn(machine, operation, options, () =>
     "value" in outcome ? operation.resolve(outcome.value) : operation.reject(outcome.error),
   );
 }
 
 export function checkNotStuck(machine: Machine): void {
-  if (machine.fault) throw machine.fault;
-  if (!machine.result && machine.open.size === 0) throw foreignAwait(machine, "is neither finished nor waiting");
+  if (machine.code.fault) throw machine.code.fault;
+  if (!machine.code.result && machine.operations.open.size === 0)
+    throw foreignAwait(machine, "is neither finished nor waiting");
 }
 
 export function failureOutcome(machine: Machine, operation: Operation, error: RecordedError, seq: number): Outcome {
   const stepError = new StepError(operation.name, error.message, { cause: reviveError(error) });
-  machine.failureSeqs.set(stepError, seq);
+  machine.code.failureSeqs.set(stepError, seq);
   return { error: stepError };
 }
 
@@ -169,7 +168,7 @@ export function recordStart(machine: Machine, operation: Operation): void {
     const runId =
       (operation.request.runId ??= `${name.slice(0, 100).toWellFormed()}:${machine.derive("child", operation)}`);
     machine.record("child-started", name, { n, runId });
-    machine.effects.push({ type: "start", child: operation, mayBeDone: machine.kept.retry !== undefined });
+    machine.children.owe({ type: "start", child: operation, mayBeDone: machine.kept.retry !== undefined });
   }
   activate(machine, operation, machine.mailbox.length);
 }
@@ -188,7 +187,7 @@ export function replayStart(machine: Machine, operation: Operation, start: Start
     operation.request.runId = start.data.runId;
     if (start.seq >= effectsDone) {
       operation.request.mayStartLate = true;
-      machine.effects.push({ type: "start", child: operation, mayBeDone: true });
+      machine.children.owe({ type: "start", child: operation, mayBeDone: true });
     }
   } else if (start.type === "sleep-started" || start.type === "event-waiting") {
     const request = operation.request as Sleep | Wait;
@@ -202,24 +201,25 @@ export function replayStart(machine: Machine, operation: Operation, start: Start
 }
 
 function activate(machine: Machine, operation: Operation, inboxKnown: number): void {
-  if (is(operation, "step") && operation.request.undo) machine.undoable.push(operation);
+  if (is(operation, "step") && operation.request.undo) machine.compensations.register(operation);
   if (is(operation, "child")) operation.request.nonce = machine.derive("child", operation);
   const settlement = machine.kept.retry && machine.kept.settlements.get(operation.id);
   // Its compensation is owed this result, even if the code never gets to see it again.
   if (settlement?.type === "step-completed") keepResult(operation, settlement);
   if (operation.state !== "open") return;
-  if (isInstant(operation)) return void machine.instants.push(operation);
+  if (isInstant(operation)) return machine.operations.addInstant(operation);
 
   const { until } = operation.request as Partial<Sleep>;
-  if (until !== undefined) machine.setTimer(operation, until, inboxKnown);
-  if (is(operation, "step")) machine.ready.push(operation);
-  else machine.listen(operation);
+  if (until !== undefined) machine.timers.set(operation, until, inboxKnown);
+  if (is(operation, "step")) machine.bodies.makeReady(operation);
+  else machine.mailbox.listen(operation);
+  if (is(operation, "wait") || is(operation, "sleep")) machine.waits.add(operation);
 
   if (!settlement) return;
   // Sleeps have no names, so the one that has this identity now may be another than the one that ended.
   const keptUntil = machine.kept.starts.get(operation.id)?.data.until;
   const isAnotherTimer = keptUntil !== undefined && Date.parse(keptUntil) !== until;
-  if (!isAnotherTimer || settlement.type === "event-consumed") machine.repeats.push({ operation, settlement });
+  if (!isAnotherTimer || settlement.type === "event-consumed") machine.operations.addRepeat(operation, settlement);
 }
 
 /** Writes what a live turn did. Markers come first, so that no cut of the log has a start without its marker. */
@@ -231,7 +231,8 @@ export function recordTurn(
   for (const operation of issued) recordStart(machine, operation);
   for (const operation of lost) {
     machine.record("race-lost", operation.name, { kind: operation.request.kind as "step", n: operation.n });
-    if (is(operation, "child")) machine.effects.push({ type: "cancel", child: operation });
-    if (is(operation, "step") && machine.running.has(operation)) machine.host.signal(operation, "it lost a race");
+    if (is(operation, "child")) machine.children.owe({ type: "cancel", child: operation });
+    if (is(operation, "step") && machine.bodies.running.has(operation))
+      machine.host.signal(operation, "it lost a race");
   }
 }

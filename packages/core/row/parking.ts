@@ -1,26 +1,24 @@
-import { isUndoing } from "../machine/ending.ts";
 import type { Machine } from "../machine/machine.ts";
 import { is } from "../machine/operation.ts";
 import { toIso } from "../time.ts";
 import type { Parked } from "./note.ts";
-import { inServingOrder } from "./waits.ts";
 
 /** When the clock alone will next give the machine something to do. */
 export function nextWake(machine: Machine): number | undefined {
-  if (machine.isScheduled) return machine.startAt;
-  const deadline = machine.ending && isUndoing(machine.ending) ? undefined : machine.deadline;
-  const timer = machine.nextTimer()?.at;
+  if (machine.lifecycle.phase === "scheduled") return machine.startAt;
+  const deadline = machine.lifecycle.phase === "undoing" ? undefined : machine.deadline;
+  const timer = machine.timers.next()?.at;
   return timer === undefined || deadline === undefined ? (timer ?? deadline) : Math.min(timer, deadline);
 }
 
 /** What an idle, unfinished machine waits for. An event outranks a child, and a child a timer. */
 export function parkedAs(machine: Machine): Parked {
-  if (machine.isScheduled) return { status: "sleeping", wakeAt: toIso(machine.startAt) };
+  if (machine.lifecycle.phase === "scheduled") return { status: "sleeping", wakeAt: toIso(machine.startAt) };
   const wake = nextWake(machine);
-  const timer = machine.nextTimer();
-  let eventName = inServingOrder(machine)[0]?.name;
-  if (eventName === undefined && machine.listening > machine.waits.size) {
-    for (const operation of machine.open.values()) {
+  const timer = machine.timers.next();
+  let eventName = machine.waits.inServingOrder()[0]?.name;
+  if (eventName === undefined && machine.mailbox.listening.size > machine.waits.open.size) {
+    for (const operation of machine.mailbox.listening) {
       if (!is(operation, "child")) continue;
       eventName = `child:${operation.name}`;
       break;

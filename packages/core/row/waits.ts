@@ -1,7 +1,7 @@
 import { EXTERNAL_SEQ_BASE, type ExternalEvent } from "../log/events.ts";
 import type { Machine } from "../machine/machine.ts";
-import { addressOf } from "../machine/mailbox.ts";
-import { is, type Operation, publicId, type Wait } from "../machine/operation.ts";
+import { addressOf } from "../machine/parts/mailbox.ts";
+import { is, type Operation, publicId } from "../machine/operation.ts";
 import type { RunRow } from "../store/contract.ts";
 import { parseRowField } from "./note.ts";
 
@@ -38,21 +38,17 @@ export function listingOf(row: Pick<RunRow, "runId" | "waits">): Listing {
   return row.waits === "" ? NOTHING : { ...NOTHING, ...parseRowField(row.runId, "list of waits", row.waits) };
 }
 
-export function inServingOrder(machine: Machine): Operation<Wait>[] {
-  return [...machine.waits].filter((operation) => is(operation, "wait")).sort((a, b) => b.turn - a.turn);
-}
-
 /** The row's `waits` and `waitNames`. It marks the waits that it shows as listed. */
 export function listWaits(machine: Machine): { waits: string; waitNames: string[] } {
   const { generation, mailbox, deadline } = machine;
-  const inboxReadUpTo = Math.max(machine.inboxReadUpTo, machine.inboxToReadUpTo);
+  const inboxReadUpTo = Math.max(mailbox.readUpTo, mailbox.toReadUpTo);
   const names = new Set<string>();
   const waits: string[] = [];
-  if (machine.waits.size === 0 || (deadline !== undefined && deadline <= inboxReadUpTo))
+  if (machine.waits.open.size === 0 || (deadline !== undefined && deadline <= inboxReadUpTo))
     return { waits: "", waitNames: [] };
 
-  const inOrder = inServingOrder(machine);
-  const isAnswered = (wait: Operation) => mailbox.headAt(addressOf.wait(publicId(wait, generation))) !== undefined;
+  const inOrder = machine.waits.inServingOrder();
+  const isAnswered = (wait: Operation) => mailbox.answerTo(wait) !== undefined;
   const decided = new Set(inOrder.flatMap((wait) => (wait.rivals && isAnswered(wait) ? wait.rivals : [])));
   const raceNumbers = new Map<object, number>();
   const numberOf = (race: object) => raceNumbers.get(race) ?? raceNumbers.set(race, raceNumbers.size).size - 1;
@@ -81,12 +77,12 @@ export function listWaits(machine: Machine): { waits: string; waitNames: string[
 
 function soonestSleeps({ waits, mailbox, generation }: Machine): Listing["sleeps"] {
   const sleeps: Listing["sleeps"][number][] = [];
-  for (const sleep of waits) {
+  for (const sleep of waits.open) {
     if (!is(sleep, "sleep")) continue;
     const until = sleep.request.until as number;
     if (until >= (sleeps[SLEEPS_LISTED_MAX - 1]?.until ?? Infinity)) continue;
     const id = publicId(sleep, generation);
-    if (mailbox.headAt(addressOf.sleep(id))) continue;
+    if (mailbox.answerTo(sleep)) continue;
     sleeps.splice(sleeps.findLastIndex((listed) => listed.until <= until) + 1, 0, { id, until });
     if (sleeps.length > SLEEPS_LISTED_MAX) sleeps.pop();
   }

@@ -2,8 +2,7 @@ import { quote, refusal } from "../../core/errors.ts";
 import { cancelInboxId } from "../../core/ids.ts";
 import { inboxText } from "../../core/log/encode.ts";
 import type { ChildRef } from "../../core/log/queries.ts";
-import type { ChildEffect } from "../../core/machine/machine.ts";
-import { addressOf } from "../../core/machine/mailbox.ts";
+import type { ChildEffect } from "../../core/machine/parts/children.ts";
 import type { Child, Operation } from "../../core/machine/operation.ts";
 import { newRun } from "../../core/row/start.ts";
 import type { AppendOutcome, EventStore } from "../../core/store/contract.ts";
@@ -40,7 +39,7 @@ function needsCreating({ type, child }: ChildEffect): boolean {
 export async function doEffects(writer: Writer): Promise<void> {
   const { claim, machine } = writer;
   if (claim.mayHaveExpired) await claim.confirm();
-  const effects = machine.effects.slice(0, EFFECTS_AT_ONCE);
+  const effects = machine.children.effects.slice(0, EFFECTS_AT_ONCE);
   const refusals = new Map<Operation<Child>, unknown>();
 
   const starts = effects.filter(needsCreating);
@@ -48,11 +47,9 @@ export async function doEffects(writer: Writer): Promise<void> {
   const others = effects.filter(({ type }) => type !== "start");
   await Promise.all(others.map((effect) => claim.ask(() => cancelOrRetry(claim.store, effect, refusals))));
 
-  machine.effects.splice(0, effects.length);
-  if (refusals.size === 0) return;
   // A child that is gone may have finished and been deleted. Then its result is in the inbox, and outranks this.
-  await writer.catchUp(true);
-  for (const [child, error] of refusals) machine.refusals.push({ child, error });
+  if (refusals.size > 0) await writer.catchUp(true);
+  machine.children.done(effects.length, refusals);
 }
 
 async function startChildren(
@@ -76,7 +73,7 @@ async function startChildren(
   const parent = { runId: machine.runId, nonce: machine.start.data.nonce };
   const start = async ({ type, child }: ChildEffect) => {
     const { runId, nonce } = refOf(child);
-    if (started.has(child) || machine.mailbox.headAt(addressOf.child(nonce))) return;
+    if (started.has(child) || machine.mailbox.answerTo(child)) return;
     let input: Encoded;
     try {
       input = await child.request.input();

@@ -4,11 +4,9 @@ import { advance, passBarrier, takeTurn } from "../../core/machine/advance.ts";
 import { isWoundDown, recordContinuation, recordFinal } from "../../core/machine/closing.ts";
 import { recordEnding } from "../../core/machine/ending.ts";
 import type { Operation, Work } from "../../core/machine/operation.ts";
-import { finishedRow } from "../../core/row/finish.ts";
 import type { Parked } from "../../core/row/note.ts";
 import { nextWake, parkedAs } from "../../core/row/parking.ts";
-import { keepingOf } from "../../core/row/start.ts";
-import { releaseAtFinish } from "./finish-duties.ts";
+import { finishWrite } from "./finish-duties.ts";
 import { Attempt, abortError } from "./attempt.ts";
 import { doEffects } from "./children.ts";
 import { ClaimLost } from "./claim.ts";
@@ -61,12 +59,13 @@ export class Driver {
 
   async drive(): Promise<Halt> {
     const writer = this.#writer;
+    const turnsBefore = writer.machine.code.turns;
     try {
       return await this.#loop();
     } catch (error) {
-      writer.claim.hasCutStepsOff = error instanceof NondeterminismError && writer.machine.running.size > 0;
+      writer.claim.hasCutStepsOff = error instanceof NondeterminismError && writer.machine.bodies.running.size > 0;
       // The results that led up to a foreign await are sound, and their steps must not run again.
-      if (error instanceof NondeterminismError && writer.machine.liveTurns > 0) await writer.flush();
+      if (error instanceof NondeterminismError && writer.machine.code.turns > turnsBefore) await writer.flush();
       throw error;
     } finally {
       this.#abandon(writer.machine.mailbox.cancel ? "the run was cancelled" : "its pass ended");
@@ -89,19 +88,18 @@ export class Driver {
       if (cancel?.data.force) return { forced: cancel.data.reason };
 
       const need = await advance(machine);
-      machine.ready = machine.ready.filter((work) => work.state === "open" && !machine.running.has(work));
       if (need !== "idle") {
         await writer.flush(need === "barrier");
-        if (this.#mode === "leaving" && need === "commit" && machine.reports.size === 0) return this.#handOver();
+        if (this.#mode === "leaving" && need === "commit" && !machine.bodies.nextReport()) return this.#handOver();
         await writer.catchUp();
         if (need === "barrier") passBarrier(machine);
-      } else if (machine.effects.length > 0 && this.#mode !== "leaving") {
+      } else if (machine.children.effects.length > 0 && this.#mode !== "leaving") {
         await writer.flush();
         await doEffects(writer);
-      } else if (machine.ready.length > 0 && this.#mode === "running") {
+      } else if (machine.bodies.ready.size > 0 && this.#mode === "running") {
         await writer.flush();
         await this.#startReady();
-      } else if (machine.running.size > 0 && this.#mode !== "leaving") {
+      } else if (machine.bodies.running.size > 0 && this.#mode !== "leaving") {
         await writer.flush();
         if (!this.#hasNews && !writer.isBehind) await this.#idle();
       } else {
@@ -118,16 +116,12 @@ export class Driver {
     this.#hasPutOffBodies = writer.isBehind && !this.#hasPutOffBodies;
     if (this.#hasPutOffBodies) return;
     if (claim.mayHaveExpired) await claim.confirm();
-    if (claim.isLost || this.#mode !== "running" || machine.fault) return;
+    if (claim.isLost || this.#mode !== "running" || machine.code.fault) return;
 
-    const { ready } = machine;
-    machine.ready = [];
-    for (const operation of ready) {
-      if (operation.request.transaction) machine.ready.push(operation);
-      else if (!machine.running.has(operation)) this.#start(operation);
-    }
-    const transaction = machine.ready.shift();
+    for (const operation of machine.bodies.ready) if (!operation.request.transaction) this.#start(operation);
+    const [transaction] = machine.bodies.ready;
     if (transaction) {
+      machine.bodies.start(transaction);
       const decided = await runTransaction(writer, transaction, (attempt) => this.#attempts.set(transaction, attempt));
       this.#attempts.delete(transaction);
       if (decided) await takeTurn(machine, decided);
@@ -138,10 +132,10 @@ export class Driver {
     const { claim, machine } = this.#writer;
     const attempt = new Attempt(this.#writer, operation, (end) => {
       this.#attempts.delete(operation);
-      machine.report({ operation, at: claim.now(), ...end });
+      machine.bodies.report({ operation, at: claim.now(), ...end });
       this.wake();
     });
-    machine.running.add(operation);
+    machine.bodies.start(operation);
     this.#attempts.set(operation, attempt);
     void attempt.run(operation.request.body as NonNullable<Work["body"]>);
   }
@@ -159,11 +153,11 @@ export class Driver {
   async #letGo(): Promise<Halt | undefined> {
     const writer = this.#writer;
     const { claim, machine } = writer;
-    if (machine.ready.length + machine.running.size + machine.effects.length > 0) {
+    if (machine.bodies.isBusy || machine.children.effects.length > 0) {
       await writer.flush();
       return this.#handOver();
     }
-    if (machine.ending?.status === "continued") return this.#continueAsNew();
+    if (machine.lifecycle.ending?.status === "continued") return this.#continueAsNew();
     if (isWoundDown(machine)) return this.#finish();
 
     const parked = parkedAs(machine);
@@ -193,8 +187,7 @@ export class Driver {
       return undefined;
     }
     const final = recordFinal(machine);
-    const { patch, note } = finishedRow(final, keepingOf(machine.definition.options), claim.note);
-    const release = releaseAtFinish(note, claim.now());
+    const { patch, release } = finishWrite(claim, final, machine.definition);
     if (await writer.commitIfCaughtUp({ patch, release })) return { final, isReleased: release !== undefined };
     machine.journal.retract();
     this.#refusedFinishes++;

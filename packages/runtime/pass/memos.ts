@@ -1,11 +1,10 @@
-import type { Machine, Memo } from "../../core/machine/machine.ts";
+import type { Machine } from "../../core/machine/machine.ts";
+import { type Memo, memoKeyOf } from "../../core/machine/parts/memos.ts";
 
 interface Queued {
   readonly memo: Memo;
   readonly committed: PromiseWithResolvers<string>;
 }
-
-const keyOf = (scope: string, name: string) => `${scope}\0${name}`;
 
 /** The memos of one pass, from their computation to their commit. */
 export class Memos {
@@ -24,13 +23,13 @@ export class Memos {
   }
 
   committed(scope: string, name: string): string | undefined {
-    return this.#machine.memos.get(scope)?.get(name);
+    return this.#machine.memos.get(scope, name);
   }
 
   /** The memo's text once it is durable. Callers that ask at the same time share one computation. */
   obtain(scope: string, name: string, by: object, compute: () => Promise<string>): Promise<string> {
     this.#isUsed = true;
-    const key = keyOf(scope, name);
+    const key = memoKeyOf(scope, name);
     const known = this.#known(scope, name) ?? this.#computing.get(key)?.text;
     if (known) return known;
     const text = compute()
@@ -47,7 +46,7 @@ export class Memos {
 
   /** How many queued memos the journal has taken. */
   get journalled(): number {
-    return this.#queued.size - this.#machine.newMemos.length;
+    return this.#queued.size - this.#machine.memos.fresh.length;
   }
 
   /** The oldest `count` queued memos are durable. */
@@ -56,29 +55,29 @@ export class Memos {
     for (const [key, { memo, committed }] of this.#queued) {
       if (left-- === 0) return;
       this.#queued.delete(key);
-      this.#machine.remember(memo);
+      this.#machine.memos.remember(memo);
       committed.resolve(memo.text);
     }
   }
 
   close(reason: Error): void {
     this.#closedBy = reason;
-    this.#machine.newMemos.length = 0;
+    this.#machine.memos.takeFresh();
     for (const { committed } of this.#queued.values()) committed.reject(reason);
     this.#queued.clear();
   }
 
   #known(scope: string, name: string): Promise<string> | undefined {
     const text = this.committed(scope, name);
-    return text === undefined ? this.#queued.get(keyOf(scope, name))?.committed.promise : Promise.resolve(text);
+    return text === undefined ? this.#queued.get(memoKeyOf(scope, name))?.committed.promise : Promise.resolve(text);
   }
 
   #queue(memo: Memo): Promise<string> {
     if (this.#closedBy) return Promise.reject(this.#closedBy);
     const committed = {} as PromiseWithResolvers<string>;
     committed.promise = new Promise((resolve, reject) => Object.assign(committed, { resolve, reject }));
-    this.#queued.set(keyOf(memo.scope, memo.name), { memo, committed });
-    this.#machine.newMemos.push(memo);
+    this.#queued.set(memoKeyOf(memo.scope, memo.name), { memo, committed });
+    this.#machine.memos.addFresh(memo);
     this.#machine.host.wake();
     return committed.promise;
   }

@@ -26,7 +26,8 @@ export class Writer {
     this.memos = new Memos(machine);
     this.chars = chars;
     this.#hasChildren = claim.note.effectsDone !== undefined;
-    machine.waitsChanged = true;
+    machine.waits.markChanged();
+    machine.mailbox.forgetReadTimes();
   }
 
   get isBehind(): boolean {
@@ -50,9 +51,8 @@ export class Writer {
 
   /** The machine has every entry that the store had at `storeNow`. */
   markInboxRead(storeNow: number = this.claim.storeNow): void {
-    const { machine } = this;
-    if (storeNow > machine.inboxReadUpTo)
-      machine.inboxReadUpTo = Math.max(machine.inboxReadUpTo, Math.min(storeNow, this.claim.now()));
+    const { mailbox } = this.machine;
+    if (storeNow > mailbox.readUpTo) mailbox.markRead(Math.min(storeNow, this.claim.now()));
   }
 
   /** Makes the journal durable, and the row's waits and status true. `isForced` asks the store even if they are. */
@@ -96,9 +96,9 @@ export class Writer {
     let patch: Patch | undefined;
     const end = batch.position + batch.count;
     const isLast = end === machine.journal.length;
-    if (machine.waitsChanged && isLast) {
+    if (machine.waits.hasChanged && isLast) {
       this.#listing = listWaits(machine);
-      machine.waitsChanged = false;
+      machine.waits.markChanged(false);
     }
     // Between the commits of one flush, the log and the machine differ on which waits are open. So none is listed.
     const listing = isLast ? this.#listing : { waits: "", waitNames: [] };
@@ -108,7 +108,7 @@ export class Writer {
     if (row.strikes > 0 && batch.count > 0) (patch ??= {}).strikes = 0;
     if (row.status === "blocked") (patch ??= {}).status = "running";
 
-    const hasEffects = machine.effects.length > 0 || machine.refusals.length > 0;
+    const hasEffects = machine.children.hasBusiness;
     this.#hasChildren ||= hasEffects;
     const effectsDone = this.#hasChildren && !hasEffects ? end : note.effectsDone;
     const trials = batch.count > 0 || noteChanges ? undefined : note.trials;

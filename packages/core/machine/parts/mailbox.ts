@@ -1,6 +1,7 @@
-import { Heap } from "../heap.ts";
-import { EXTERNAL_SEQ_BASE, type EventOf, type ExternalEvent } from "../log/events.ts";
-import type { Operation } from "./operation.ts";
+import { Heap } from "../../heap.ts";
+import { EXTERNAL_SEQ_BASE, type EventOf, type ExternalEvent } from "../../log/events.ts";
+import { Queue } from "../../queue.ts";
+import { is, type Operation, publicId } from "../operation.ts";
 
 type Addressed = EventOf<"event-received" | "sleep-completed" | "child-finished">;
 
@@ -9,12 +10,6 @@ export interface Arrival {
   readonly at: number;
   readonly event: Addressed;
   readonly address: string;
-}
-
-/** A queue with a cheap shift. */
-interface Line<Item> {
-  readonly items: Item[];
-  head: number;
 }
 
 export const addressOf = {
@@ -35,20 +30,38 @@ export class Mailbox {
   /** How much of the inbox has been read. */
   length: number;
   cancel: EventOf<"cancel-requested"> | undefined;
+  /** Every entry from before this instant has been read. */
+  readUpTo = 0;
+  /** The `readUpTo` that the barrier under way will establish. */
+  toReadUpTo = 0;
+  untakenDeliveries = 0;
+  readonly #generation: number;
+  readonly #listening = new Set<Operation>();
+  /** Open waits, sleeps and children. */
+  readonly listening: ReadonlySet<Operation> = this.#listening;
   readonly #untaken = new Map<number, Arrival>();
   readonly #reserved = new Set<number>();
-  readonly #queues = new Map<string, Line<Arrival>>();
+  readonly #queues = new Map<string, Queue<Arrival>>();
   /** Per address, one line for each turn that opened listeners. */
-  readonly #listeners = new Map<string, (Line<Operation> & { readonly turn: number })[]>();
+  readonly #listeners = new Map<string, { readonly turn: number; readonly line: Queue<Operation> }[]>();
   readonly #matches = new Heap<Arrival>((a, b) => a.index < b.index);
-  #untakenDeliveries = 0;
 
-  constructor(length: number) {
+  constructor(length: number, generation: number) {
     this.length = length;
+    this.#generation = generation;
   }
 
-  get untakenDeliveries(): number {
-    return this.#untakenDeliveries;
+  beginBarrier(now: number): void {
+    this.toReadUpTo = now;
+  }
+
+  markRead(upTo: number = this.toReadUpTo): void {
+    this.readUpTo = Math.max(this.readUpTo, upTo);
+  }
+
+  /** For a new pass, whose clock may be behind the last one's, as after a tick for a later instant. */
+  forgetReadTimes(): void {
+    this.readUpTo = this.toReadUpTo = 0;
   }
 
   /** Stamps are capped at `now`, so that a store whose clock runs ahead cannot put a known entry in the future. */
@@ -60,10 +73,10 @@ export class Mailbox {
 
     const arrival = { index, at: Math.min(Date.parse(event.at), now), event, address: addressOfEvent(event) };
     this.#untaken.set(index, arrival);
-    if (event.type === "event-received") this.#untakenDeliveries++;
-    const queue = this.#queues.get(arrival.address);
-    if (queue) queue.items.push(arrival);
-    else this.#queues.set(arrival.address, { items: [arrival], head: 0 });
+    if (event.type === "event-received") this.untakenDeliveries++;
+    let queue = this.#queues.get(arrival.address);
+    if (!queue) this.#queues.set(arrival.address, (queue = new Queue()));
+    queue.push(arrival);
     this.#offer(arrival.address);
   }
 
@@ -79,27 +92,31 @@ export class Mailbox {
     const arrival = this.#untaken.get(seq - EXTERNAL_SEQ_BASE);
     if (!arrival) return undefined;
     this.#untaken.delete(arrival.index);
-    if (arrival.event.type === "event-received") this.#untakenDeliveries--;
+    if (arrival.event.type === "event-received") this.untakenDeliveries--;
     this.#offer(arrival.address);
     return arrival;
   }
 
-  listen(address: string, operation: Operation): void {
-    let turns = this.#listeners.get(address);
-    if (!turns) this.#listeners.set(address, (turns = []));
-    const latest = turns.at(-1);
-    if (latest?.turn === operation.turn) latest.items.push(operation);
-    else turns.push({ turn: operation.turn, items: [operation], head: 0 });
-    this.#offer(address);
+  listen(operation: Operation): void {
+    this.#listening.add(operation);
+    for (const address of this.#addressesOf(operation)) {
+      let turns = this.#listeners.get(address);
+      if (!turns) this.#listeners.set(address, (turns = []));
+      if (turns.at(-1)?.turn !== operation.turn) turns.push({ turn: operation.turn, line: new Queue() });
+      turns.at(-1)?.line.push(operation);
+      this.#offer(address);
+    }
+  }
+
+  stopListening(operation: Operation): void {
+    if (this.#listening.delete(operation)) for (const address of this.#addressesOf(operation)) this.listenerAt(address);
   }
 
   /** The open operation that is served next: from the latest turn, and first in call order. Forgets closed ones. */
   listenerAt(address: string): Operation | undefined {
-    const turns = this.#listeners.get(address);
-    for (let line = turns?.at(-1); turns && line; turns.pop(), line = turns.at(-1)) {
-      for (; line.head < line.items.length; line.head++) {
-        if (line.items[line.head]?.state === "open") return line.items[line.head];
-      }
+    for (const turns = this.#listeners.get(address) ?? []; turns.length > 0; turns.pop()) {
+      const listener = turns.at(-1)?.line.peek(({ state }) => state === "open");
+      if (listener) return listener;
     }
     this.#listeners.delete(address);
     return undefined;
@@ -107,18 +124,18 @@ export class Mailbox {
 
   /** The oldest entry that waits at an address. */
   headAt(address: string): Arrival | undefined {
-    const queue = this.#queues.get(address);
-    for (; queue && queue.head < queue.items.length; queue.head++) {
-      const arrival = queue.items[queue.head] as Arrival;
-      if (this.#untaken.has(arrival.index) && !this.#reserved.has(arrival.index)) return arrival;
-    }
-    this.#queues.delete(address);
-    return undefined;
+    const head = this.#queues.get(address)?.peek(({ index }) => this.#untaken.has(index) && !this.#reserved.has(index));
+    if (!head) this.#queues.delete(address);
+    return head;
+  }
+
+  /** The entry that is meant for this very wait, sleep or child. A wait's sender was promised that it settles it. */
+  answerTo(operation: Operation): Arrival | undefined {
+    return this.headAt(this.#addressesOf(operation)[0] as string);
   }
 
   holdsAtLeast(address: string, count: number): boolean {
-    const queue = this.headAt(address) && this.#queues.get(address);
-    return queue !== undefined && queue.items.length - queue.head >= count;
+    return this.headAt(address) !== undefined && (this.#queues.get(address)?.size ?? 0) >= count;
   }
 
   /** The oldest entry that an open operation can take. */
@@ -130,6 +147,12 @@ export class Mailbox {
 
   unconsumedDeliveries(): EventOf<"event-received">[] {
     return [...this.#untaken.values()].flatMap(({ event }) => (event.type === "event-received" ? [event] : []));
+  }
+
+  #addressesOf(operation: Operation): string[] {
+    if (is(operation, "child")) return [addressOf.child(operation.request.nonce)];
+    const id = publicId(operation, this.#generation);
+    return is(operation, "wait") ? [addressOf.wait(id), addressOf.event(operation.name)] : [addressOf.sleep(id)];
   }
 
   #offer(address: string): void {

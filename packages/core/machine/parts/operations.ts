@@ -1,0 +1,63 @@
+import { Heap } from "../../heap.ts";
+import { is, type Operation, type Settlement, type Work } from "../operation.ts";
+
+/** An open operation, and its settlement from before a retry. */
+export interface Repeat {
+  readonly operation: Operation;
+  readonly settlement: Settlement;
+}
+
+/** The ctx calls that have yet to settle. */
+export class Operations {
+  readonly #open = new Map<string, Operation>();
+  readonly open: ReadonlyMap<string, Operation> = this.#open;
+  readonly #instants = new Set<Operation>();
+  /** Open calls of `now`, `random` and `uuid`, oldest first. */
+  readonly instants: ReadonlySet<Operation> = this.#instants;
+  /** Steps that lost a race or outlived the code, and whose result may still be recorded. */
+  readonly #unheard = new Map<string, Operation<Work>>();
+  readonly #repeats = new Heap<Repeat>((a, b) => a.settlement.seq < b.settlement.seq);
+  readonly #counts = new Map<string, number>();
+
+  nextCount(kind: string, name: string): number {
+    const key = `${kind}:${name}`;
+    const n = this.#counts.get(key) ?? 0;
+    this.#counts.set(key, n + 1);
+    return n;
+  }
+
+  add(operation: Operation): void {
+    operation.state = "open";
+    this.#open.set(operation.id, operation);
+  }
+
+  addInstant(operation: Operation): void {
+    this.#instants.add(operation);
+  }
+
+  addRepeat(operation: Operation, settlement: Settlement): void {
+    this.#repeats.push({ operation, settlement });
+  }
+
+  nextRepeat(): Repeat | undefined {
+    return this.#repeats.peek(({ operation }) => operation.state === "open");
+  }
+
+  isOpen(id: string): boolean {
+    return this.#open.has(id);
+  }
+
+  close(operation: Operation, state: Exclude<Operation["state"], "open">): void {
+    operation.state = state;
+    this.#open.delete(operation.id);
+    if (!is(operation, "step")) this.#instants.delete(operation);
+    else if (state !== "settled") this.#unheard.set(operation.id, operation);
+  }
+
+  /** The operation that a late settlement names. Nothing more can be recorded for it afterwards. */
+  takeUnheard(id: string): Operation | undefined {
+    const operation = this.#unheard.get(id);
+    this.#unheard.delete(id);
+    return operation ?? this.#open.get(id);
+  }
+}
