@@ -40,7 +40,7 @@ async function storeWith(definition: WorkflowDefinition<unknown>, ...inputs: unk
   return store;
 }
 
-const lines = readFile("packages/runtime/check/check.test.ts").split("\n");
+const lines = readFile("packages/check/check.test.ts").split("\n");
 const lineAt = (site: SourceLine | null | undefined) =>
   site?.file === import.meta.filename ? lines[site.line - 1] : `${site?.file}`;
 

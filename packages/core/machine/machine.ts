@@ -103,6 +103,12 @@ export class Machine {
     return this.start.data.generation;
   }
 
+  /** Hands a parked machine to a new pass. */
+  moveTo(host: Host): void {
+    this.host = host;
+    this.mailbox.forgetReadTimes();
+  }
+
   /** The same for every pass, and different for every operation of every run. */
   derive(purpose: "idempotency" | "child", { request, name, n }: Operation): string {
     return deriveUuid(purpose, this.start.data.nonce, this.generation, request.kind, name, n);

@@ -2,10 +2,8 @@ import * as fc from "fast-check";
 import { expect, it, vi } from "vitest";
 import { cursorCheckers } from "../../core/log/wire.ts";
 import { seeded } from "../../dev/seed.ts";
-import { CRASH_AFTER, CRASH_BEFORE } from "../../testing/simulation/faulty-store.ts";
-import { planOf } from "../../testing/simulation/schedule.ts";
 import type { World } from "../../testing/simulation/world.ts";
-import { attempt, cases, expectSound, planFor, times, weathers } from "./fixtures/cases.ts";
+import { attempt, cases, crashAtEveryWrite, expectSound, planFor, times, weathers } from "./fixtures/cases.ts";
 
 vi.setConfig({ testTimeout: times(300_000) });
 
@@ -24,16 +22,6 @@ it("keeps every rule, for any program under any schedule", async () => {
 });
 
 it("keeps every rule through a crash before and after every write", async () => {
-  const property = fc.property(cases, async (given) => {
-    const { points } = await expectSound((plan) => attempt(given, plan), planOf([]));
-    for (const { kind, subject, options } of points) {
-      for (const option of options.filter((each) => each === CRASH_BEFORE || each === CRASH_AFTER)) {
-        await expectSound(
-          (plan) => attempt(given, plan, { replaysEveryPrefix: false }),
-          planOf([{ kind, subject, option }]),
-        );
-      }
-    }
-  });
+  const property = fc.property(cases, async (given) => void (await crashAtEveryWrite(given)));
   await fc.assert(property, seeded({ numRuns: times(40) }));
 });
