@@ -1,5 +1,6 @@
 import { messageOf, quote, refusal, show, type WorkflowError } from "../errors.ts";
 import type { Chunk, InboxEntry } from "../store/contract.ts";
+import { refuseSealed } from "../store/envelope.ts";
 import { INSTANT_MAX, toIso } from "../time.ts";
 import { isRecord } from "../values/json.ts";
 import { type CursorEvent, EXTERNAL_SEQ_BASE, type ExternalEvent, WIRE_VERSION, type WorkflowEvent } from "./events.ts";
@@ -106,6 +107,7 @@ export class LogDecoder {
   }
 
   #parse(runId: string, text: string, what: string): unknown {
+    refuseSealed(runId, text);
     try {
       return JSON.parse(text);
     } catch (error) {
