@@ -16,7 +16,7 @@ const allowed: Record<string, string[]> = {
   approvals: ["core", "runtime", publicApi],
   codecs: ["core"],
   graph: [publicApi, "approvals"],
-  ai: [publicApi, "approvals", "graph"],
+  ai: ["core", "runtime", publicApi, "approvals", "graph", "http"],
   http: [...features, "approvals"],
   testing: features,
   cli: [...features, "approvals", "codecs", "http", "testing", "graph"],
