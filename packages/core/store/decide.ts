@@ -25,6 +25,8 @@ export interface Facts {
   readonly holder?: RunRow | undefined;
   /** For an append: whether the run's inbox has an entry with its id. */
   readonly hasEntry?: boolean | undefined;
+  /** For a claim under a limit: the slots taken in the run's workflow and group. Without it, none is free. */
+  readonly slotsTaken?: rules.SlotsTaken | undefined;
 }
 
 /** What to save, all or nothing. `before` is null for a new run, and `after` for a removed one. */
@@ -48,10 +50,12 @@ export function decide<W extends Write>(write: W, facts: Facts): Decision<Answer
   return decideAny(write, facts) as Decision<AnswerTo<W>>;
 }
 
-/** Claims a run for `claimDue`. There is no answer if it is not due for that request. */
-export function decideDue(request: ClaimDueRequest, { row, now }: Facts): Decision<Claimed | undefined> {
-  const isDue = row && request.workflows.includes(row.workflow) && rules.isDue(row, now, request.dueBy);
-  return isDue ? take(row, request, now) : { answer: undefined };
+/** Claims a run for `claimDue`. There is no answer if it is not due for that request, or finds no slot. */
+export function decideDue(request: ClaimDueRequest, { row, now, slotsTaken }: Facts): Decision<Claimed | undefined> {
+  const { workflows, dueBy, token, inTurns } = request;
+  if (!row || !workflows.includes(row.workflow) || !rules.isDue(row, now, dueBy)) return { answer: undefined };
+  const slot = rules.judgeSlot(row, { token, concurrency: inTurns?.concurrency.get(row.workflow) }, slotsTaken, now);
+  return slot === "full" ? { answer: undefined } : take(row, request, now, slot);
 }
 
 function decideAny({ kind, request }: Write, facts: Facts): Decision<Answer> {
@@ -66,7 +70,7 @@ function decideAny({ kind, request }: Write, facts: Facts): Decision<Answer> {
     case "append":
       return append(request, facts);
     case "renew":
-      if (row?.token !== request.token) return { answer: false };
+      if (!row || !rules.canRenew(row, request.token, now)) return { answer: false };
       return { answer: true, change: changed(row, { ...row, dueAt: now + request.leaseMs }) };
     case "remove":
       return row && rules.canRemove(row, request.guard)
@@ -87,8 +91,13 @@ function create(run: NewRun, { row, holder, now }: Facts): Decision<CreateResult
   return { answer: { created: true, row: after }, change };
 }
 
-function take(before: RunRow, lease: LeaseRequest, now: number): { answer: Claimed; change: RunChange } {
-  const row = rules.claimedRow(before, lease, now);
+function take(
+  before: RunRow,
+  lease: LeaseRequest,
+  now: number,
+  holdsSlot: boolean,
+): { answer: Claimed; change: RunChange } {
+  const row = rules.claimedRow(before, lease, now, holdsSlot);
   return { answer: { row, now, dueSince: before.dueAt }, change: changed(before, row) };
 }
 
@@ -99,7 +108,9 @@ function claim(request: ClaimRequest, facts: Facts): Decision<ClaimResult> {
   if (creation?.answer.created === false || !rules.canClaim(row, request, facts.now)) {
     return { answer: { outcome: "refused", row }, change: creation?.change };
   }
-  const { answer, change } = take(row, request, facts.now);
+  const slot = rules.judgeSlot(row, request, facts.slotsTaken, facts.now);
+  if (slot === "full") return { answer: { outcome: "refused", row, isFull: true }, change: creation?.change };
+  const { answer, change } = take(row, request, facts.now, slot);
   return {
     answer: { outcome: "claimed", created: creation !== undefined, ...answer },
     change: creation?.change ? { ...creation.change, after: answer.row } : change,

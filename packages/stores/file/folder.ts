@@ -1,6 +1,7 @@
 import { rm } from "node:fs/promises";
 import type { RunRow } from "../../core/store/contract.ts";
-import { applyChange, type Change, type Decide, heldKeyOf, type RunState, recordOf } from "../ledger/ledger.ts";
+import { heldKeyOf } from "../../core/store/rules.ts";
+import { applyChange, type Change, type Decide, type RunState, recordOf } from "../ledger/ledger.ts";
 import { RowIndex } from "../ledger/row-index.ts";
 import { eachAtOnce, Turns } from "../ledger/turns.ts";
 import { batcher } from "../shared/batcher.ts";
@@ -15,7 +16,7 @@ export interface FolderOptions {
 
 /** A locked folder and a copy of it in memory, which changes only after the disk has. */
 export class Folder {
-  readonly index: RowIndex = new RowIndex();
+  readonly index: RowIndex = new RowIndex(Math.random);
   readonly #directory: string;
   readonly #lock: Lock;
   /** By file name, since a damaged file may not say whose it is. */
@@ -64,7 +65,13 @@ export class Folder {
     const update = async () => {
       const run = this.run(runId);
       const { answer, change } = decide(run, run || key === undefined ? undefined : this.holder(key));
-      if (change) await this.#write(runId, recordOf(change));
+      if (!change) return answer;
+      // A slot is taken at once, so that no claim which is decided during this write can have it too.
+      if (change.after?.holdsSlot) this.index.slots.put(runId, change.after);
+      await this.#write(runId, recordOf(change)).catch((error: unknown) => {
+        this.index.slots.put(runId, run?.row);
+        throw error;
+      });
       return answer;
     };
     return this.#runTurns.take(runId, key === undefined ? update : () => this.#keyTurns.take(key, update));

@@ -55,6 +55,7 @@ export function fileLedger(directory: string, options: FolderOptions): Ledger {
     index: () => use((folder) => folder.index),
     dueIndex: () => use((folder) => folder.index),
     update: (runId, decide, key) => use((folder) => folder.update(runId, decide, key)),
+    isExclusive: true,
     readOnly: new Onlooker(directory),
     close: async () => entered && leave(entered),
   };

@@ -1,9 +1,12 @@
-import type { ClaimDueRequest, ClaimDueResult, Claimed, RunRow, RunStatus } from "../../core/store/contract.ts";
+import type { ClaimDueRequest, ClaimDueResult, Claimed, RunRow } from "../../core/store/contract.ts";
 import { decide, decideDue } from "../../core/store/decide.ts";
-import { isDue, matchesQuery, newestFirst, readPart } from "../../core/store/rules.ts";
+import { isDue } from "../../core/store/rules.ts";
 import { type AnswerTo, runToCreate, type Write } from "../../core/store/writes.ts";
-import type { Backend, BackendContext, Reader } from "../shared/backend.ts";
-import type { Decide, Ledger, LedgerReader, RunState } from "./ledger.ts";
+import type { Backend, BackendContext } from "../shared/backend.ts";
+import type { Decide, Ledger, RunState } from "./ledger.ts";
+import type { Taken } from "./longest-due.ts";
+import { ledgerReader } from "./reader.ts";
+import type { RowIndex } from "./row-index.ts";
 
 /** Its notices reach only its own process; others poll. */
 export function ledgerBackend(ledger: Ledger, { givenNow }: BackendContext): Backend {
@@ -11,13 +14,18 @@ export function ledgerBackend(ledger: Ledger, { givenNow }: BackendContext): Bac
   // Writers on several hosts have several clocks, and a run's times must not go back.
   const nowFor = (run: RunState | undefined) => Math.max(now(), run?.row.updatedAt ?? 0);
 
-  function write<W extends Write>(call: W): Promise<AnswerTo<W>> {
+  function write<W extends Write>(call: W, index?: RowIndex): Promise<AnswerTo<W>> {
+    if (!index && call.kind === "claim" && call.request.concurrency) {
+      return ledger.dueIndex().then((found) => write(call, found));
+    }
+    const toCreate = runToCreate(call);
     const decideOn: Decide<AnswerTo<W>> = (run, holder) => {
+      const [time, claimable] = [nowFor(run), run?.row ?? toCreate];
       const hasEntry = call.kind === "append" && run?.inboxIds.has(call.request.id);
-      return decide(call, { now: nowFor(run), row: run?.row, holder, hasEntry });
+      const slotsTaken = claimable && index?.slots.taken(claimable.workflow, claimable.group, time);
+      return decide(call, { now: time, row: run?.row, holder, hasEntry, slotsTaken });
     };
-    const run = runToCreate(call);
-    const key = run?.restore?.state.holdsKey === false ? undefined : run?.key;
+    const key = toCreate?.restore?.state.holdsKey === false ? undefined : toCreate?.key;
     return ledger.update(call.request.runId, decideOn, key ?? undefined);
   }
 
@@ -28,20 +36,30 @@ export function ledgerBackend(ledger: Ledger, { givenNow }: BackendContext): Bac
     const errors: unknown[] = [];
     const tried = new Set<string>();
     const claimOne = ({ runId }: RunRow) =>
-      ledger.update(runId, (run) => decideDue(request, { now: nowFor(run), row: run?.row }));
-    while (claimed.length < request.limit && errors.length <= request.limit) {
-      const due = index.takeDue({ ...request, limit: request.limit - claimed.length }, now());
-      const untried = due.filter(({ runId }) => !tried.has(runId) && tried.add(runId));
-      if (untried.length === 0) break;
+      ledger.update(runId, (run) => {
+        const time = nowFor(run);
+        const slotsTaken = run && request.inTurns && index.slots.taken(run.row.workflow, run.row.group, time);
+        return decideDue(request, { now: time, row: run?.row, slotsTaken });
+      });
+    let taken: Taken;
+    let hasMissed: boolean;
+    do {
+      const before = claimed.length;
+      taken = index.takeDue({ ...request, limit: request.limit - before }, now());
+      const untried = taken.due.filter(({ runId }) => !tried.has(runId) && tried.add(runId));
       for (const result of await Promise.allSettled(untried.map(claimOne))) {
         if (result.status === "rejected") errors.push(result.reason);
         else if (result.value) claimed.push(result.value);
       }
-    }
-    for (const runId of tried) index.put(runId, index.rows.get(runId));
+      hasMissed = claimed.length - before < untried.length;
+    } while (hasMissed && errors.length <= request.limit);
+    for (const runId of tried) index.offer(runId);
     if (claimed.length === 0 && errors.length > 0) throw errors[0];
-    const next = index.soonest(request.workflows);
-    return next ? { claimed, nextDueInMs: Math.max(0, next.at - now()) } : { claimed };
+    return {
+      claimed,
+      ...(Number.isFinite(taken.nextAt) && { nextDueInMs: Math.max(0, taken.nextAt - now()) }),
+      ...(taken.isFull && { isFull: true }),
+    };
   }
 
   async function countDue(workflows: readonly string[]): Promise<number> {
@@ -49,33 +67,14 @@ export function ledgerBackend(ledger: Ledger, { givenNow }: BackendContext): Bac
     return rows.filter((row) => workflows.includes(row.workflow) && isDue(row, time)).length;
   }
 
-  const [reader, readOnlyReader] = [readerOf(ledger), readerOf(ledger.readOnly)];
-  return { reader, readOnlyReader, write, claimDue, countDue, close: () => ledger.close() };
-}
-
-function readerOf(ledger: LedgerReader): Reader {
+  const { features, ...reader } = ledgerReader(ledger, now, ledger.isExclusive);
   return {
-    get: async (runId) => (await ledger.run(runId))?.row ?? null,
-    getByKey: async (key) => (await ledger.holder(key)) ?? null,
-    read: async (request) => readPart((await ledger.run(request.runId)) ?? { log: [], inbox: [] }, request),
-    async list(query) {
-      const candidates = [...(await ledger.index()).rows.values()].filter((row) => matchesQuery(row, query));
-      candidates.sort(newestFirst);
-      const found: RunRow[] = [];
-      while (found.length < query.limit && candidates.length > 0) {
-        const wave = candidates.splice(0, query.limit - found.length);
-        for (const run of await Promise.all(wave.map(({ runId }) => ledger.run(runId)))) {
-          if (run && matchesQuery(run.row, query)) found.push(run.row);
-        }
-      }
-      return found;
-    },
-    async count({ workflow }) {
-      const counts: Partial<Record<RunStatus, number>> = {};
-      for (const row of (await ledger.index()).rows.values()) {
-        if (workflow === undefined || row.workflow === workflow) counts[row.status] = (counts[row.status] ?? 0) + 1;
-      }
-      return counts;
-    },
+    reader,
+    readOnlyReader: ledgerReader(ledger.readOnly, now, ledger.isExclusive),
+    features: { flow: features?.flow, search: features?.search, inboxBytes: true, ...ledger.features },
+    write,
+    claimDue,
+    countDue,
+    close: () => ledger.close(),
   };
 }

@@ -1,54 +1,73 @@
-import type { ClaimDueRequest, RunRow } from "../../core/store/contract.ts";
-import { isDue } from "../../core/store/rules.ts";
-import { heldKeyOf } from "./ledger.ts";
-import { isSooner, type Timed, Timeline } from "./timeline.ts";
+import type { ClaimDueRequest, CountQuery, ListQuery, RunCount, RunRow } from "../../core/store/contract.ts";
+import { heldKeyOf, isCountOfTotals, matchesQuery, totalsFor } from "../../core/store/rules.ts";
+import { InTurns } from "./in-turns.ts";
+import { LongestDue, type Taken } from "./longest-due.ts";
+import { TagIndex, Totals } from "./search-index.ts";
+import { SlotIndex } from "./slot-index.ts";
 
-/** A ledger's rows, by id, by key and by when they are due. */
+/** A ledger's rows, and every way to find one. */
 export class RowIndex {
   readonly rows: Map<string, RunRow> = new Map();
   /** Run ids by the keys that they hold. */
   readonly holders: Map<string, string> = new Map();
-  readonly #due = new Map<string, Timeline<string>>();
+  readonly slots: SlotIndex = new SlotIndex();
+  readonly #totals = new Totals();
+  readonly #tags = new TagIndex();
+  readonly #firstPlace: () => number;
+  // Each order is kept only from the first claim that asks for it.
+  #longestDue: LongestDue | undefined;
+  #inTurns: InTurns | undefined;
+
+  /** `firstPlace`, from 0 to 1, orders the first round of turns. By default the oldest group begins. */
+  constructor(firstPlace: () => number = () => 0) {
+    this.#firstPlace = firstPlace;
+  }
 
   /** Without a row, the run is taken out. */
   put(runId: string, row: RunRow | null | undefined): void {
-    const before = this.rows.get(runId);
+    let before = this.rows.get(runId);
+    if (row && before && before.nonce !== row.nonce) before = void this.put(runId, undefined);
+    if (row) this.rows.set(runId, row);
+    else this.rows.delete(runId);
+
     const [heldBefore, held] = [heldKeyOf(before), heldKeyOf(row)];
     if (heldBefore !== held && this.holders.get(heldBefore ?? "") === runId) this.holders.delete(heldBefore ?? "");
     if (held !== undefined) this.holders.set(held, runId);
-    if (before && before.workflow !== row?.workflow) this.#dueOf(before.workflow).set(runId, null);
-    if (!row) return void this.rows.delete(runId);
-    this.rows.set(runId, row);
-    this.#dueOf(row.workflow).set(runId, row.dueAt);
-  }
-
-  /** The runs to claim next. None is offered again until it has been `put`. */
-  takeDue({ workflows, dueBy, limit }: ClaimDueRequest, now: number): RunRow[] {
-    const due: RunRow[] = [];
-    const leased: [Timeline<string>, Timed<string>][] = [];
-    for (let next = this.soonest(workflows); next && due.length < limit; next = this.soonest(workflows)) {
-      if (next.at > Math.max(now, dueBy ?? now)) break;
-      const row = this.rows.get(next.key) as RunRow;
-      this.#dueOf(row.workflow).set(row.runId, null);
-      if (isDue(row, now, dueBy)) due.push(row);
-      else leased.push([this.#dueOf(row.workflow), next]);
+    if (before?.status !== row?.status) {
+      if (before) this.#totals.add(before, -1);
+      if (row) this.#totals.add(row);
     }
-    for (const [timeline, entry] of leased) timeline.putBack(entry);
-    return due;
+    this.#tags.move(runId, before?.tags, row?.tags);
+    this.slots.put(runId, row);
+    if (row) this.offer(runId);
+    else if (before) for (const order of [this.#longestDue, this.#inTurns]) order?.delete(before);
   }
 
-  soonest(workflows: readonly string[]): Timed<string> | undefined {
-    let soonest: Timed<string> | undefined;
-    for (const workflow of workflows) {
-      const first = this.#due.get(workflow)?.first;
-      if (first && (!soonest || isSooner(first, soonest))) soonest = first;
-    }
-    return soonest;
+  /** The runs to claim next. None is offered again until it has been given to `put` or `offer`. */
+  takeDue(request: ClaimDueRequest, now: number): Taken {
+    if (!request.inTurns) return (this.#longestDue ??= new LongestDue(this.rows)).take(request, now);
+    const slotsTaken = this.slots.taken.bind(this.slots);
+    this.#inTurns ??= new InTurns({ rows: this.rows, slotsTaken, firstPlace: this.#firstPlace });
+    return this.#inTurns.take(request, now);
   }
 
-  #dueOf(workflow: string): Timeline<string> {
-    let due = this.#due.get(workflow);
-    if (!due) this.#due.set(workflow, (due = new Timeline()));
-    return due;
+  offer(runId: string): void {
+    const row = this.rows.get(runId);
+    if (row) this.#longestDue?.add(row);
+    if (row) this.#inTurns?.add(row);
+  }
+
+  /** In no order. */
+  find(query: CountQuery & Partial<ListQuery>): RunRow[] {
+    const tagged = this.#tags.rarest(query.tags);
+    const rows = tagged ? Array.from(tagged, (runId) => this.rows.get(runId) as RunRow) : [...this.rows.values()];
+    return rows.filter((row) => matchesQuery(row, query));
+  }
+
+  count(query: CountQuery): RunCount[] {
+    if (isCountOfTotals(query)) return totalsFor(this.#totals.all(), query);
+    const totals = new Totals();
+    for (const row of this.find(query)) totals.add(row);
+    return totals.all();
   }
 }

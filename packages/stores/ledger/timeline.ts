@@ -20,6 +20,14 @@ export class Timeline<Key> {
     return this.#heap.peek(this.#isCurrent);
   }
 
+  /** Takes out the keys whose time is `upTo` or sooner, one at a time as they are asked for. */
+  *drain(upTo: number): Iterable<Key> {
+    for (let first = this.first; first && first.at <= upTo; first = this.first) {
+      this.set(first.key, null);
+      yield first.key;
+    }
+  }
+
   /** Null takes the key out. */
   set(key: Key, at: number | null): void {
     if ((this.#entries.get(key)?.at ?? null) === at) return;

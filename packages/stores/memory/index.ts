@@ -1,28 +1,55 @@
-import type { StoreOptions } from "../../core/store/contract.ts";
+import type { Chunk, StoreOptions, StreamReader, StreamRef, StreamsFeature } from "../../core/store/contract.ts";
+import { chunksFrom, judgeStreamAppend } from "../../core/store/rules.ts";
 import { ledgerBackend } from "../ledger/backend.ts";
+import { Counters } from "../ledger/counters.ts";
 import { applyChange, type Ledger, type LedgerReader, type RunState } from "../ledger/ledger.ts";
 import { RowIndex } from "../ledger/row-index.ts";
+import { entryOf } from "../shared/maps.ts";
 import { BackedStore } from "../shared/store.ts";
 
 /** Keeps runs in this process, for tests and trials. Nothing survives a restart. */
 export class MemoryEventStore extends BackedStore {
   constructor(options: StoreOptions = {}) {
-    super(options, (context) => ledgerBackend(memoryLedger(), context));
+    super(options, (context) =>
+      ledgerBackend(
+        memoryLedger(() => context.givenNow() ?? Date.now()),
+        context,
+      ),
+    );
   }
 }
 
-function memoryLedger(): Ledger {
+function memoryLedger(now: () => number): Ledger {
+  const streams = new Map<string, Chunk[]>();
+  const counters = new Counters();
   const runs = new Map<string, RunState>();
   let index = new RowIndex();
   const holderOf = (key: string | undefined) =>
     key === undefined ? key : index.rows.get(index.holders.get(key) ?? "");
+  const chunksOf = ({ runId, nonce }: StreamRef) => (runs.get(runId)?.row.nonce === nonce && streams.get(runId)) || [];
+  const streamReader: StreamReader = {
+    read: async (request) => chunksFrom(chunksOf(request), request.from, request.limit),
+    last: async (stream) => chunksOf(stream).at(-1) ?? null,
+  };
+  const append: StreamsFeature["append"] = async (request) => {
+    const verdict = judgeStreamAppend(runs.get(request.runId)?.row, request, chunksOf(request).at(-1));
+    if (verdict === "apply") entryOf(streams, request.runId, () => []).push(request.chunk);
+    return verdict === "fenced" ? verdict : "appended";
+  };
   const reader: LedgerReader = {
+    streams: streamReader,
     run: async (runId) => runs.get(runId),
     holder: async (key) => holderOf(key),
     index: async () => index,
   };
   return {
     ...reader,
+    isExclusive: true,
+    features: {
+      streams: { ...streamReader, append },
+      rates: { reserve: async (request) => counters.reserve(request, now()) },
+      sweep: async () => counters.dropIdle(now()),
+    },
     readOnly: reader,
     dueIndex: reader.index,
     async update(runId, decide, key) {
@@ -30,12 +57,13 @@ function memoryLedger(): Ledger {
       const { answer, change } = decide(run, holderOf(key));
       if (!change) return answer;
       if (change.after) runs.set(runId, applyChange(run, change, change.after));
-      else runs.delete(runId);
+      else for (const each of [runs, streams]) each.delete(runId);
       index.put(runId, change.after);
       return answer;
     },
     async close() {
       runs.clear();
+      streams.clear();
       index = new RowIndex();
     },
   };

@@ -13,7 +13,7 @@ const PATIENCE_MS = 60_000;
 /** Whether other processes must hear of this change, to list the run rightly or to wake it in time. */
 export function isNews(before: RunRow, change: Partial<RunRow>): boolean {
   const dueSooner = (change.dueAt ?? Number.POSITIVE_INFINITY) < (before.dueAt ?? Number.POSITIVE_INFINITY);
-  return dueSooner || "status" in change || "waitNames" in change || "finishedAt" in change;
+  return dueSooner || "status" in change || "waitNames" in change || "finishedAt" in change || "tags" in change;
 }
 
 /**

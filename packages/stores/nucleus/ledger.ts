@@ -57,5 +57,12 @@ export function nucleusLedger(streams: StreamsLike, prefix: string, warn: (messa
     holder: async (key) => (await runs.lookUp(key)).holder,
     index: () => catalog.index(false),
   };
-  return { ...reader, update, dueIndex: () => catalog.index(true), readOnly: reader, async close() {} };
+  return {
+    ...reader,
+    update,
+    dueIndex: () => catalog.index(true),
+    isExclusive: false,
+    readOnly: reader,
+    async close() {},
+  };
 }

@@ -51,17 +51,3 @@ export class KeyStream {
     });
   }
 }
-
-const RECENT_MAX = 2000;
-
-/** Keeps what was used last. What it drops is read again from the start when it is next needed. */
-export function recent<Value>(make: (name: string) => Value): (name: string) => Value {
-  const values = new Map<string, Value>();
-  return (name) => {
-    const value = values.get(name) ?? make(name);
-    values.delete(name);
-    values.set(name, value);
-    if (values.size > RECENT_MAX) values.delete(values.keys().next().value as string);
-    return value;
-  };
-}

@@ -1,7 +1,8 @@
 import type { RunRow } from "../../core/store/contract.ts";
-import { heldKeyOf } from "../ledger/ledger.ts";
+import { heldKeyOf } from "../../core/store/rules.ts";
+import { recent } from "../shared/maps.ts";
 import type { StreamsLike } from "./client.ts";
-import { type Bid, KeyStream, recent, RunStream } from "./records.ts";
+import { type Bid, KeyStream, RunStream } from "./records.ts";
 
 /** Reads runs and keys as they are now. With `settle`, it also finishes a creation that its writer left half done. */
 export class Runs {

@@ -3,6 +3,8 @@ import type {
   ClaimDueResult,
   Commit,
   CommitResult,
+  RunCount,
+  RunStatus,
   StoreFeatures,
   StoreNotice,
   StoreReader,
@@ -45,4 +47,10 @@ export function withoutRepeated(answer: CommitAnswer): CommitResult {
   if (!answer.repeated) return answer;
   const { repeated, ...result } = answer;
   return result;
+}
+
+export function byStatus(totals: readonly RunCount[]): Partial<Record<RunStatus, number>> {
+  const counts: Partial<Record<RunStatus, number>> = {};
+  for (const { status, count } of totals) counts[status] = (counts[status] ?? 0) + count;
+  return counts;
 }

@@ -1,6 +1,6 @@
 import type { RunRow } from "../../core/store/contract.ts";
 
-export type FieldKind = "text" | "status" | "whole" | "flag" | "names";
+export type FieldKind = "text" | "status" | "whole" | "flag" | "names" | "tags";
 
 export interface Field {
   readonly name: keyof RunRow;
@@ -9,7 +9,7 @@ export interface Field {
   readonly mayBeNull?: true;
 }
 
-/** The fields of a row, for every store that encodes one. */
+/** The fields that every row has, for every store that encodes one. */
 export const ROW_FIELDS: readonly Field[] = [
   { name: "runId", column: "run_id", kind: "text" },
   { name: "workflow", column: "workflow", kind: "text" },
@@ -34,3 +34,16 @@ export const ROW_FIELDS: readonly Field[] = [
   { name: "waits", column: "waits", kind: "text" },
   { name: "note", column: "note", kind: "text" },
 ];
+
+/** The fields that a row may lack. The first release knows none of them, so they are stored where it does not look. */
+export const FEATURE_FIELDS: readonly Field[] = [
+  { name: "group", column: "run_group", kind: "text" },
+  { name: "priority", column: "priority", kind: "whole" },
+  { name: "endsAt", column: "ends_at", kind: "whole" },
+  // The column has the token that took the slot, so the first release frees it when it changes the claim.
+  { name: "holdsSlot", column: "slot_token", kind: "flag" },
+  { name: "untakenBytes", column: "untaken_bytes", kind: "whole" },
+  { name: "tags", column: "tags", kind: "tags" },
+];
+
+export const ALL_FIELDS: readonly Field[] = [...ROW_FIELDS, ...FEATURE_FIELDS];

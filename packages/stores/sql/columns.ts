@@ -1,5 +1,5 @@
-import type { Chunk, InboxEntry, RunRow, RunStatus } from "../../core/store/contract.ts";
-import { type FieldKind, ROW_FIELDS } from "../shared/fields.ts";
+import type { Chunk, InboxEntry, RunCount, RunRow, RunStatus } from "../../core/store/contract.ts";
+import { ALL_FIELDS, type FieldKind, ROW_FIELDS } from "../shared/fields.ts";
 
 /** A result row as any driver gives it: text may come as bytes, and a whole number as text or a BigInt. */
 export type SqlRow = Readonly<Record<string, unknown>>;
@@ -13,12 +13,14 @@ function toValue(value: RunRow[keyof RunRow] = null): SqlValue {
   return typeof value === "object" && value !== null ? JSON.stringify(value) : value;
 }
 
+const fieldOf = (row: RunRow, name: keyof RunRow) => (name === "holdsSlot" ? row.holdsSlot && row.token : row[name]);
+
 /** In the order of `RUN_COLUMNS`. */
 export const valuesOf = (row: RunRow): SqlValue[] => ROW_FIELDS.map(({ name }) => toValue(row[name]));
 
 export function columnsOf(row: RunRow): SqlRow {
   const columns: Record<string, unknown> = {};
-  for (const { name, column } of ROW_FIELDS) columns[column] = row[name];
+  for (const { name, column } of ALL_FIELDS) if (row[name] !== undefined) columns[column] = fieldOf(row, name);
   return columns;
 }
 
@@ -33,12 +35,17 @@ export function textOf(value: unknown): string {
   return Buffer.from(value.buffer, value.byteOffset, value.byteLength).toString();
 }
 
+/** Postgres's driver has parsed it already. */
+const jsonOf = (value: unknown): unknown =>
+  typeof value === "string" || value instanceof Uint8Array ? JSON.parse(textOf(value)) : value;
+
 const READERS: Record<FieldKind, (value: unknown) => unknown> = {
   text: textOf,
   status: textOf,
   whole: Number,
   flag: (value) => Number(value) === 1,
-  names: (value) => (Array.isArray(value) ? value : JSON.parse(textOf(value))),
+  names: jsonOf,
+  tags: jsonOf,
 };
 
 /** Copies of this keep the engine's fast layout, which an object that is given so many fields one by one loses. */
@@ -46,10 +53,12 @@ const BLANK_ROW: Record<string, unknown> = Object.fromEntries(ROW_FIELDS.map(({ 
 
 export function toRunRow(columns: SqlRow): RunRow {
   const row = { ...BLANK_ROW };
-  for (const { name, column, kind } of ROW_FIELDS) {
+  for (const { name, column, kind } of ALL_FIELDS) {
     const value = columns[column];
     if (value !== null && value !== undefined) row[name] = READERS[kind](value);
   }
+  if ("holdsSlot" in row && textOf(columns.slot_token) === row.token) row.holdsSlot = true;
+  else if ("holdsSlot" in row) delete row.holdsSlot;
   return row as unknown as RunRow;
 }
 
@@ -65,4 +74,8 @@ export function toEntry(row: SqlRow): InboxEntry {
 
 export function toCounts(rows: readonly SqlRow[]): Partial<Record<RunStatus, number>> {
   return Object.fromEntries(rows.map((row) => [textOf(row.status), Number(row.runs)]));
+}
+
+export function toTotal(row: SqlRow): RunCount {
+  return { workflow: textOf(row.workflow), status: textOf(row.status) as RunStatus, count: Number(row.runs) };
 }

@@ -1,5 +1,12 @@
-import { type ListQuery, RUN_STATUSES, type RunRow } from "../../core/store/contract.ts";
-import { type SqlRow, toRunRow } from "./columns.ts";
+import {
+  type CountQuery,
+  INTERNAL_PREFIX,
+  type ListQuery,
+  RUN_STATUSES,
+  type RunCount,
+  type RunRow,
+} from "../../core/store/contract.ts";
+import { type SqlRow, toRunRow, toTotal } from "./columns.ts";
 
 export type RunIndex = "id" | "key" | "status" | "workflow" | "finished";
 
@@ -14,6 +21,12 @@ export interface ListDialect {
   readonly joinRun: string;
   /** The table of waits, as `w`. */
   readonly waits: string;
+  /** The table of tags, as `t`. Absent where only the first release has set the database up: no run has a tag. */
+  readonly tags?: string | undefined;
+  /** A condition that leads into its index. */
+  isTag?(name: string, value: string, bind: Bind): string;
+  /** Where a removed run may leave its tags behind: a condition that `t` belongs to `r`. */
+  readonly isTagOfRun?: string;
   /** Conditions that lead into the index of a workflow's runs, and that of the waits on a name. */
   isWorkflow(workflow: string, bind: Bind): string;
   isWait(name: string, bind: Bind): string;
@@ -26,8 +39,12 @@ export interface ListDialect {
 interface Source {
   /** Whether each range is in the page's order, so that it can be left as soon as the page is full. */
   readonly isOrdered: boolean;
+  /** Whether, as the only source, it holds nothing but matches. */
+  readonly isExact?: boolean;
   readonly ranges: (cap: number, bind: Bind) => string[];
 }
+
+type Filters = CountQuery & Pick<ListQuery, "after">;
 
 const NO_CAP = Number.MAX_SAFE_INTEGER;
 const FIRST_CAP = 200;
@@ -38,10 +55,10 @@ const CAP_GROWTH = 6;
  * tried side by side with a growing cap, and a page costs a small multiple of what the best one would alone.
  */
 export async function listRuns(dialect: ListDialect, query: ListQuery): Promise<RunRow[]> {
-  if (query.statuses?.length === 0) return [];
+  if (matchesNone(dialect, query)) return [];
   const sources = sourcesOf(dialect, query);
   const page = (source: Source, cap: number) => readPage(dialect, query, source, cap);
-  if (sources.length === 1 && sources[0]?.isOrdered) return page(sources[0], query.limit);
+  if (sources.length === 1 && sources[0]?.isExact) return page(sources[0], query.limit);
 
   for (let cap = Math.max(FIRST_CAP, 2 * query.limit); ; cap *= CAP_GROWTH) {
     const sizes = await measure(dialect, sources, cap);
@@ -53,6 +70,27 @@ export async function listRuns(dialect: ListDialect, query: ListQuery): Promise<
     }
   }
 }
+
+/** Reads every match, through the index that has the fewest entries to read. */
+export async function countRuns(dialect: ListDialect, query: CountQuery): Promise<RunCount[]> {
+  if (matchesNone(dialect, query)) return [];
+  const sources = sourcesOf(dialect, query);
+  let chosen = sources.length === 1 ? sources[0] : undefined;
+  for (let cap = FIRST_CAP; !chosen; cap *= CAP_GROWTH) {
+    const sizes = await measure(dialect, sources, cap);
+    if (Math.min(...sizes) < cap) chosen = sources[sizes.indexOf(Math.min(...sizes))];
+  }
+  const { ranges, isOrdered } = chosen;
+  const rows = await dialect.select(
+    (bind) => `select r.workflow, r.status, count(*) as runs
+      from (${union(ranges(NO_CAP, bind), isOrdered ? "union all" : "union")}) c ${dialect.joinRun}
+      where ${conditionsOf(dialect, query, bind).join(" and ")} group by r.workflow, r.status`,
+  );
+  return rows.map(toTotal);
+}
+
+const matchesNone = (dialect: ListDialect, { statuses, tags = {} }: Filters) =>
+  statuses?.length === 0 || (dialect.tags === undefined && Object.keys(tags).length > 0);
 
 const union = (ranges: readonly string[], operator: string) =>
   ranges.map((range, n) => `select * from (${range}) s${n}`).join(` ${operator} `);
@@ -78,16 +116,20 @@ async function readPage(dialect: ListDialect, query: ListQuery, source: Source, 
   return rows.map(toRunRow);
 }
 
-function sourcesOf(dialect: ListDialect, query: ListQuery): Source[] {
-  const { workflow, statuses, waitingFor, key, prefix, finishedBefore, after } = query;
+function sourcesOf(dialect: ListDialect, query: Filters): Source[] {
+  const { workflow, statuses, waitingFor, key, prefix, tags = {}, withoutInternal } = query;
   const ordered = (from: string, table: string, conditions: (bind: Bind) => string[]): Source => ({
     isOrdered: true,
-    ranges: (cap, bind) =>
-      conditions(bind).map(
-        (condition) => `select ${table}.created_at, ${table}.run_id from ${from} where ${condition}
-          ${after ? `and ${dialect.isBefore(table, bind(after.createdAt), bind(after.runId))}` : ""}
+    isExact: table === "r" || (table === "w" && !withoutInternal),
+    ranges: (cap, bind) => {
+      const others = createdWithin(dialect, query, table, bind);
+      if (withoutInternal && table === "r") others.push(isUsers(bind));
+      return conditions(bind).map(
+        (condition) => `select ${table}.created_at, ${table}.run_id from ${from}
+          where ${[condition, ...others].join(" and ")}
           order by ${table}.created_at desc, ${table}.run_id desc limit ${bind(cap)}`,
-      ),
+      );
+    },
   });
   const unordered = (...ranges: [index: RunIndex, column: string, (column: string, bind: Bind) => string][]) => ({
     isOrdered: false,
@@ -101,6 +143,9 @@ function sourcesOf(dialect: ListDialect, query: ListQuery): Source[] {
   const sources: Source[] = [];
   if (key !== undefined) sources.push(ordered(dialect.runs("key"), "r", (bind) => [`r.run_key = ${bind(key)}`]));
   if (waitingFor !== undefined) sources.push(ordered(dialect.waits, "w", (bind) => [dialect.isWait(waitingFor, bind)]));
+  for (const [name, value] of Object.entries(tags)) {
+    sources.push(ordered(`${dialect.tags}`, "t", (bind) => [`${dialect.isTag?.(name, value, bind)}`]));
+  }
   if (sources.length === 0 || workflow !== undefined || statuses !== undefined) {
     const byStatus = (bind: Bind) => {
       const ofWorkflow = workflow === undefined ? "" : ` and ${dialect.isWorkflow(workflow, bind)}`;
@@ -112,21 +157,41 @@ function sourcesOf(dialect: ListDialect, query: ListQuery): Source[] {
     const hasPrefix = (column: string, bind: Bind) => startsWith(column, prefix, bind);
     sources.push(unordered(["id", "r.run_id", hasPrefix], ["key", "r.run_key", hasPrefix]));
   }
-  if (finishedBefore !== undefined) {
-    sources.push(unordered(["finished", "r.finished_at", (column, bind) => `${column} < ${bind(finishedBefore)}`]));
+  if (query.finishedFrom !== undefined || query.finishedBefore !== undefined) {
+    sources.push(unordered(["finished", "r.finished_at", (_, bind) => finishedWithin(query, bind).join(" and ")]));
   }
   return sources;
 }
 
-function conditionsOf(dialect: ListDialect, query: ListQuery, bind: Bind): string[] {
-  const { workflow, statuses, waitingFor, key, prefix, finishedBefore, after } = query;
-  const conditions = ["1 = 1"];
+function createdWithin(dialect: ListDialect, query: Filters, table: string, bind: Bind): string[] {
+  const { createdFrom, createdBefore = Number.POSITIVE_INFINITY, after } = query;
+  const conditions = createdFrom === undefined ? [] : [`${table}.created_at >= ${bind(createdFrom)}`];
+  // Only the tighter of two ends is given, since an index is searched for one.
+  if (after && after.createdAt < createdBefore) {
+    conditions.push(dialect.isBefore(table, bind(after.createdAt), bind(after.runId)));
+  } else if (Number.isFinite(createdBefore)) conditions.push(`${table}.created_at < ${bind(createdBefore)}`);
+  return conditions;
+}
+
+function finishedWithin({ finishedFrom, finishedBefore }: Filters, bind: Bind): string[] {
+  const from = finishedFrom === undefined ? [] : [`r.finished_at >= ${bind(finishedFrom)}`];
+  return finishedBefore === undefined ? from : [...from, `r.finished_at < ${bind(finishedBefore)}`];
+}
+
+const isUsers = (bind: Bind) => `substr(r.workflow, 1, ${INTERNAL_PREFIX.length}) <> ${bind(INTERNAL_PREFIX)}`;
+
+function conditionsOf(dialect: ListDialect, query: Filters, bind: Bind): string[] {
+  const { workflow, statuses, waitingFor, key, prefix, tags = {}, withoutInternal } = query;
+  const conditions = ["1 = 1", ...createdWithin(dialect, query, "c", bind), ...finishedWithin(query, bind)];
+  if (withoutInternal) conditions.push(isUsers(bind));
   if (workflow !== undefined) conditions.push(`r.workflow = ${bind(workflow)}`);
   if (statuses !== undefined) conditions.push(`r.status in (${statuses.map((status) => bind(status)).join(", ")})`);
   if (key !== undefined) conditions.push(`r.run_key = ${bind(key)}`);
-  if (finishedBefore !== undefined) conditions.push(`r.finished_at < ${bind(finishedBefore)}`);
   if (prefix) conditions.push(`(${startsWith("r.run_id", prefix, bind)} or ${startsWith("r.run_key", prefix, bind)})`);
-  if (after) conditions.push(dialect.isBefore("c", bind(after.createdAt), bind(after.runId)));
+  for (const [name, value] of Object.entries(tags)) {
+    conditions.push(`1 = (select 1 from ${dialect.tags} where ${dialect.isTag?.(name, value, bind)}
+      and t.created_at = c.created_at and t.run_id = c.run_id and ${dialect.isTagOfRun ?? "1 = 1"})`);
+  }
   if (waitingFor !== undefined) {
     // A planner may turn `exists` into a join, and begin with every wait on the name.
     conditions.push(`1 = (select 1 from ${dialect.waits} where ${dialect.isWait(waitingFor, bind)}
