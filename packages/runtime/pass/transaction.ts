@@ -1,29 +1,23 @@
-import { isProblem, quote } from "../../core/errors.ts";
+import { isProblem, quote, refusal } from "../../core/errors.ts";
 import { acceptResult, type Decided, recordResult } from "../../core/machine/attempts.ts";
 import { is, type Operation, type Work } from "../../core/machine/operation.ts";
-import type { Commit, CommitResult, SqlFeatures, SqlTransaction } from "../../core/store/contract.ts";
+import type { Commit, CommitResult, SqlFeatures, TransactionSource } from "../../core/store/contract.ts";
 import type { Encoded } from "../../core/values/json.ts";
-import { Attempt, type AttemptEnd } from "./attempt.ts";
+import type { Attempt } from "./attempt.ts";
 import { ClaimLost } from "./claim.ts";
 import { isTransient } from "../process/retry-transient.ts";
 import { needsSql } from "../verbs/store.ts";
+import { Abandoned, Body, type Failure, Rollback } from "./transaction-body.ts";
 import type { Writer } from "./writer.ts";
 
-type Failure = Exclude<AttemptEnd, { result: Encoded }>;
 type Verdict = Failure | { readonly decided: Decided | undefined } | "undone";
 
-/** Carries the body's own failure out through the store's rollback. */
-class Rollback extends Error {
-  readonly failure: Failure;
-
-  constructor(failure: Failure) {
-    super("The transaction's body failed.");
-    this.failure = failure;
-  }
+/** What one try leaves for the next, which follows an outage or a conflict. */
+interface Tries {
+  isAbandoned: boolean;
+  /** A record was lost, perhaps to a change of the run's row. */
+  locksRun: boolean;
 }
-
-/** The pass is leaving, so the body's work is rolled back and nothing is recorded. */
-class Abandoned extends Error {}
 
 /**
  * Runs `ctx.transaction`, with an empty journal. The step's record takes the log's next place, so the pass settles
@@ -36,13 +30,13 @@ export async function runTransaction(
 ): Promise<Decided | undefined> {
   const { claim, machine } = writer;
   const { sql } = claim.store;
+  const tries: Tries = { isAbandoned: false, locksRun: false };
   const verdict = sql
-    ? await claim.ask(() => tryOnce(writer, sql, operation, onAttempt))
+    ? await claim.ask(() => tryOnce(writer, sql, operation, onAttempt, tries))
     : { error: needsSql(`ctx.transaction(${quote(operation.name)})`), isRetryable: false };
-  if (verdict === "undone") return void machine.ready.push(operation);
+  if (verdict === "undone") return void machine.bodies.makeReady(operation);
   if ("decided" in verdict) return verdict.decided;
-  machine.running.add(operation);
-  machine.report({ operation, at: claim.now(), ...verdict });
+  machine.bodies.report({ operation, at: claim.now(), ...verdict });
   return undefined;
 }
 
@@ -51,70 +45,91 @@ async function tryOnce(
   sql: SqlFeatures,
   operation: Operation<Work>,
   onAttempt: (attempt: Attempt) => void,
+  tries: Tries,
 ): Promise<Verdict> {
   const { claim, machine } = writer;
-  const { journal } = machine;
+  const { using } = operation.request as Work & { readonly using?: TransactionSource<unknown> };
   if (claim.isLost) throw new ClaimLost();
-  let sent: { commit: Commit; result: Encoded; seq: number } | undefined;
-  let outage: unknown;
+  if (tries.isAbandoned) return "undone";
+  const body = new Body(writer, operation, () => (tries.isAbandoned = true));
+  onAttempt(body.attempt);
+  const { runId, token } = claim.toCommit({});
+  const terms = { runId, token, leaseMs: claim.leaseMs, locksRun: tries.locksRun, signal: body.signal };
+  let sent: Recorded | undefined;
+  const send = (result: Encoded) => (sent = record(writer, operation, result)).commit;
 
-  const work = async (tx: SqlTransaction): Promise<Commit> => {
-    const query: SqlTransaction["query"] = (text, params) =>
-      tx.query<never>(text, params).catch((error: unknown) => {
-        if (isProblem(error, "store-unavailable")) outage ??= error;
-        throw error;
-      });
-    const end = await new Promise<AttemptEnd>((resolve, reject) => {
-      const attempt = new Attempt(writer, operation, resolve);
-      onAttempt(attempt);
-      attempt.onAbandon = () => reject(new Abandoned());
-      void attempt.run(() => operation.request.transaction?.({ query }));
-    });
-    // A lost connection or a deadlock is not the step's failure, even if the body caught it.
-    if (outage) throw outage;
-    if ("error" in end) throw new Rollback(end);
-    const seq = recordResult(machine, operation, end.result);
-    const batch = journal.nextBatch(true);
-    // Winning closes the waits that it races, which must not take an answer whose sender was told that it won.
-    const racesWait = operation.rivals?.flat().some((rival) => is(rival, "wait") && rival.state === "open");
-    const commit = claim.toCommit(
-      racesWait
-        ? { batch, patch: { waits: "", waitNames: [], strikes: 0 }, ifInboxLength: machine.mailbox.length }
-        : { batch, patch: writer.patch(batch) },
-    );
-    sent = { commit, result: end.result, seq };
-    return commit;
-  };
-
-  let answer: CommitResult;
+  let answer: CommitResult | undefined;
+  let thrown: unknown;
   try {
-    answer = await sql.transact(work);
+    if (!using) answer = await sql.transact((tx) => body.runOn(tx).then(send), terms);
+    else if (sql.transactUsing) answer = await sql.transactUsing(using, (trx) => body.runUsing(trx).then(send), terms);
+    else
+      throw refusal(
+        "unsupported",
+        `This store cannot run ${quote(operation.name)} in the transaction of "using". Use its own tx.`,
+      );
   } catch (error) {
-    const applied = sent && isTransient(error) ? await findOut(writer, sent.commit) : undefined;
-    if (applied) answer = applied;
-    else {
-      if (sent) journal.retract();
-      if (error instanceof Rollback) return error.failure;
-      if (error instanceof Abandoned) return "undone";
-      if (isProblem(error, "validation")) return { error, isRetryable: true };
-      throw error;
-    }
+    thrown = error;
   }
-  const { commit, result, seq } = sent as NonNullable<typeof sent>;
-  if (!claim.absorb(commit, answer)) {
-    journal.retract();
-    return "undone";
+  body.close();
+  // Only the store's own connection can tell what became of the application's COMMIT, or of one that got no answer.
+  const isInDoubt = using
+    ? answer?.outcome !== "inbox-grew"
+    : !answer && isTransient(thrown) && !(thrown instanceof Abandoned);
+  if (sent && isInDoubt) {
+    answer = await findOut(writer, sent.commit);
+    if (!answer) thrown ??= notCommittedError(operation.name);
   }
-  writer.confirm(commit);
-  return { decided: acceptResult(machine, operation, result, seq) };
+  if (sent && answer && claim.absorb(sent.commit, answer)) {
+    writer.confirm(sent.commit);
+    return { decided: acceptResult(machine, operation, sent.result, sent.seq) };
+  }
+  if (sent) machine.journal.retract();
+  if (answer || thrown instanceof Abandoned) return "undone";
+  if (thrown instanceof Rollback) return thrown.failure;
+  if (isProblem(thrown, "validation")) return { error: thrown, isRetryable: true };
+  if (STEPS_OWN_PROBLEMS.some((kind) => isProblem(thrown, kind))) return { error: thrown, isRetryable: false };
+  tries.locksRun ||= sent !== undefined;
+  throw thrown;
 }
 
-/** After a lost answer to COMMIT. An empty commit waits for the row's lock, and then shows where the log ends. */
+const STEPS_OWN_PROBLEMS = ["bad-request", "too-large", "unsupported"] as const;
+
+const notCommittedError = (name: string) =>
+  refusal(
+    "bad-request",
+    `The transaction of "using" ended, and the store has no record of ${quote(name)}. ` +
+      "It must be a top-level transaction on the store's database, which commits when work resolves.",
+  );
+
+interface Recorded {
+  readonly commit: Commit;
+  readonly result: Encoded;
+  readonly seq: number;
+}
+
+function record(writer: Writer, operation: Operation<Work>, result: Encoded): Recorded {
+  const { claim, machine } = writer;
+  const seq = recordResult(machine, operation, result);
+  const batch = machine.journal.nextBatch(true);
+  // Winning closes the waits that it races, which must not take an answer whose sender was told that it won.
+  const racesWait = operation.rivals?.flat().some((rival) => is(rival, "wait") && rival.state === "open");
+  const commit = claim.toCommit(
+    racesWait
+      ? { batch, patch: { waits: "", waitNames: [], strikes: 0 }, ifInboxLength: machine.mailbox.length }
+      : { batch, patch: writer.patch(batch) },
+  );
+  return { commit, result, seq };
+}
+
+/** An empty commit waits for the row's lock, and then shows where the log ends. Undefined if `commit` is not in it. */
 async function findOut({ claim }: Writer, commit: Commit): Promise<CommitResult | undefined> {
   const probe = (position: number) => claim.ask(() => claim.store.commit({ ...claim.toCommit({}), position }));
   try {
-    if ((await probe(commit.position)).outcome === "committed") return undefined;
-    return await probe(commit.position + commit.count);
+    const after = await probe(commit.position + commit.count);
+    if (after.outcome === "committed") return after;
+    const before = await probe(commit.position);
+    return before.outcome === "committed" ? undefined : await probe(commit.position + commit.count);
   } catch (error) {
     // With the outcome unknown, the body must not run again under this claim.
     claim.lose();

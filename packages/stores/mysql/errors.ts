@@ -1,5 +1,6 @@
 import { refusal, WorkflowError } from "../../core/errors.ts";
-import { reasonOf, unavailableError } from "../sql/server-options.ts";
+import { isNetworkError } from "../sql/credentials.ts";
+import { type Cause, causesOf, reasonOf, unavailableError } from "../sql/server-options.ts";
 
 export const DUPLICATE = 1062;
 export const NO_SUCH_DATABASE = 1049;
@@ -9,34 +10,40 @@ const CHANGED_SINCE_READ = 1020;
 
 const NO_ACCESS = [1045, 1251, 1698];
 const NO_RIGHT = [1044, 1142, 1143, 1227];
-/** Full disks, want of memory or connections, shutdowns, killed sessions, and a primary that became a replica. */
-const PASSING = [3, 1021, 1030, 1037, 1040, 1041, 1053, 1114, 1152, 1180, 1203, 1226, 1290, 1317, 1836, 1927, 4031];
+/** A full disk, too many connections, a shutdown, a session that was ended, and a primary that became a replica. */
+const PASSING = [1021, 1040, 1053, 1152, 1180, 1203, 1836, 1927, 4031];
+const OPTION_PREVENTS = 1290;
+/** A want of room or memory, a quota or an interruption. A user's statement may be the cause of these. */
+const PASSING_FOR_THE_STORE = [3, 1030, 1037, 1041, 1114, 1158, 1159, 1160, 1161, 1226, 1317];
 
-interface DriverError {
-  readonly code?: string;
-  readonly errno?: number;
-  readonly sqlState?: string;
-  readonly fatal?: boolean;
-  readonly cause?: unknown;
-}
+const numberOf = ({ errno, originalCode }: Cause): number => Number(errno ?? originalCode) || 0;
 
 /** The server's error number, also from inside a query builder's error or ours. */
-export function errnoOf(error: unknown): number {
-  const { errno, cause } = (error ?? {}) as DriverError;
-  return errno ?? (cause as DriverError | undefined)?.errno ?? 0;
-}
+export const errnoOf = (error: unknown): number => causesOf(error).map(numberOf).find(Boolean) ?? 0;
 
-export const stateOf = (error: unknown): string => (error as DriverError | undefined)?.sqlState ?? "";
+export const stateOf = (error: unknown): string => String((error as Cause | undefined)?.sqlState ?? "");
 
 /** Another transaction was in the way. */
 export const isContention = (error: unknown): boolean =>
   [LOCK_WAIT, DEADLOCK, CHANGED_SINCE_READ].includes(errnoOf(error));
 
-export function mayPass(error: unknown): boolean {
-  const { sqlState, fatal } = (error ?? {}) as DriverError;
-  if (isContention(error) || PASSING.includes(errnoOf(error))) return true;
-  return sqlState ? sqlState.startsWith("08") : fatal === true;
-}
+/** The server's error for a user's statement that another try may well not meet. */
+export const passingCauseOf = (error: unknown): Cause | undefined =>
+  causesOf(error).findLast(
+    (cause) =>
+      isContention(cause) ||
+      PASSING.includes(numberOf(cause)) ||
+      (numberOf(cause) === OPTION_PREVENTS && /read-only/.test(String(cause.message))),
+  );
+
+const HUNG_UP = /PROTOCOL_CONNECTION_LOST|connection is in closed state|socket disconnected|socket has been ended/;
+
+export const isHungUp = (error: unknown): boolean =>
+  isNetworkError(error) || causesOf(error).some(({ code, message }) => HUNG_UP.test(`${code} ${message}`));
+
+/** For the store's own statements. */
+export const mayPass = (error: unknown): boolean =>
+  passingCauseOf(error) !== undefined || PASSING_FOR_THE_STORE.includes(errnoOf(error)) || isHungUp(error);
 
 /** mysql2 puts the whole statement on its errors, and ours hold users' data. */
 function withoutStatement(error: unknown): unknown {
@@ -52,7 +59,11 @@ const NEEDS: Readonly<Record<string, string>> = {
     "add ?allowPublicKeyRetrieval=true to the URL.",
 };
 
-function remedyFor(errno: number): string {
+function remedyFor(error: unknown): string {
+  const errno = errnoOf(error);
+  if (errno <= 0 && /certificate/i.test(reasonOf(error))) {
+    return "If the server is the right one, give its authority's certificate as ssl-ca=FILE or ssl: { ca }.";
+  }
   if (NO_ACCESS.includes(errno)) return "Check the user and the password in the URL.";
   if (NO_RIGHT.includes(errno)) return "Grant that right to the URL's user.";
   return errno === NO_SUCH_DATABASE ? "Create the database, or correct the URL." : "";
@@ -61,10 +72,10 @@ function remedyFor(errno: number): string {
 /** For the store's own statements. */
 export function explain(error: unknown, where: string): WorkflowError {
   if (error instanceof WorkflowError) return error;
-  const needs = NEEDS[String((error as DriverError | undefined)?.code)];
+  const needs = NEEDS[String((error as Cause | undefined)?.code)];
   if (needs) return refusal("store-refused", `${where} ${needs}`, error);
-  const remedy = remedyFor(errnoOf(error));
+  const remedy = remedyFor(error);
   const cause = withoutStatement(error);
-  if (remedy === "" && (mayPass(error) || errnoOf(error) <= 0)) return unavailableError(where, reasonOf(error), cause);
+  if (remedy === "" && mayPass(error)) return unavailableError(where, reasonOf(error), cause);
   return refusal("store-refused", `${where} refused: ${reasonOf(error)}. ${remedy}`.trim(), cause);
 }

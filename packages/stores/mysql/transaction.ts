@@ -38,7 +38,7 @@ export async function mysqlTransaction(pool: Pool<Session>, context: TxContext):
       }
       isFirst = false;
       try {
-        const result = await session.queryUntimed(text, params);
+        const result = await session.run(text, params, undefined);
         if (Array.isArray(result)) return { rows: result as SqlRow[], rowCount: result.length };
         return { rows: [], rowCount: (result as { affectedRows: number }).affectedRows };
       } catch (error) {

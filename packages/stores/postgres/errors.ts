@@ -1,6 +1,7 @@
 import { isSqlError } from "effect/sql/SqlError";
 import { refusal, WorkflowError } from "../../core/errors.ts";
-import { reasonOf, unavailableError } from "../sql/server-options.ts";
+import { isNetworkError } from "../sql/credentials.ts";
+import { type Cause, causesOf, reasonOf, unavailableError } from "../sql/server-options.ts";
 
 /** The server's or the socket's own error, from inside the driver's. */
 export function rootOf(error: unknown): unknown {
@@ -16,14 +17,35 @@ export function stateOf(error: unknown): string {
 /** A lock timeout, a serialization failure or a deadlock: the statement wrote nothing. */
 export const isContention = (error: unknown): boolean => /^(55P03|40001|40P01)$/.test(stateOf(error));
 
-/** A connection, a shutdown, a want of resources, a rollback by the server, or a primary that became a standby. */
-export function mayPass(error: unknown): boolean {
-  const state = stateOf(error);
-  if (state !== "") return /^(08|40|53|57P|58|25P03|25P04|25006)/.test(state);
-  return isSqlError(error) && error.reason._tag === "ConnectionError";
-}
+/** How the drivers say that a connection is gone, or was not to be had, without a code of the system's. */
+const HUNG_UP =
+  /connection (terminated|closed|timed out|was lost)|socket disconnected|not queryable|timeout expired|timeout exceeded when trying to connect|CONNECTION_(CLOSED|ENDED|DESTROYED)|CONNECT_TIMEOUT|DatabaseNotReachable|ConnectionClosed|SocketTimeout/i;
 
-const BAD_URL = /^(Invalid .* URL|Unrecognized sslmode|No username)/;
+export const isHungUp = (error: unknown): boolean =>
+  isNetworkError(error) || causesOf(error).some(({ message, severity }) => !severity && HUNG_UP.test(String(message)));
+
+/** 08P01 is a statement that the server could not read, and also any trouble of a pooler's, which names no routine. */
+const isPoolersTrouble = (state: unknown, { routine, message }: Cause) =>
+  state === "08P01" && routine === undefined && !/bind message|SSL|authentication/.test(String(message));
+
+/**
+ * The server's error for a user's statement that another try may well not meet: a deadlock, a serialization failure,
+ * a shutdown, too many connections, a full disk or a session that was ended for its silence.
+ */
+export const passingCauseOf = (error: unknown): Cause | undefined =>
+  causesOf(error).find((cause) => {
+    const state = cause.originalCode ?? cause.code;
+    return /^(40001|40P01|57P0[1235]|53[13]00|25P03|P2034)$/.test(String(state)) || isPoolersTrouble(state, cause);
+  });
+
+/** For the store's own statements, also a want of memory, a failing disk, or a primary that became a standby. */
+export function mayPass(error: unknown): boolean {
+  const [root, state] = [rootOf(error), stateOf(error)];
+  if (state !== "") return /^(080|53[02]00|580|25P04|25006)/.test(state) || passingCauseOf(root) !== undefined;
+  const wasConnected =
+    isSqlError(error) && error.reason._tag === "ConnectionError" && error.reason.operation !== "connect";
+  return wasConnected || isHungUp(root);
+}
 
 const REMEDIES: readonly (readonly [state: RegExp, remedy: string])[] = [
   [/^3D000$/, "Create the database, or correct the URL."],
@@ -33,13 +55,12 @@ const REMEDIES: readonly (readonly [state: RegExp, remedy: string])[] = [
 
 /** For the store's own statements. */
 export function explain(error: unknown, where: string): WorkflowError {
-  if (error instanceof WorkflowError) return error;
   const root = rootOf(error);
+  if (root instanceof WorkflowError) return root;
   const state = stateOf(error);
   const reason = reasonOf(root);
-  if (state === "" && BAD_URL.test(reason)) return refusal("bad-request", `${where} has a bad URL: ${reason}.`);
-  if (mayPass(error) || /^(55|57)/.test(state)) return unavailableError(where, reason, root);
-  if (isSqlError(error) && error.reason._tag === "AuthenticationError") {
+  if (mayPass(error) || /^(55P03|55006|57014)/.test(state)) return unavailableError(where, reason, root);
+  if (state.startsWith("28") || (isSqlError(error) && error.reason._tag === "AuthenticationError")) {
     return refusal("store-refused", `${where} refused: ${reason}. Check the user and the password in the URL.`, root);
   }
   const remedy = REMEDIES.find(([pattern]) => pattern.test(state))?.[1] ?? "";

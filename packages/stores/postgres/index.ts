@@ -1,10 +1,12 @@
 import type { ConnectionOptions } from "node:tls";
 import { quote } from "../../core/errors.ts";
-import { redactUrl, withUrl } from "../shared/url.ts";
+import { optionsOf } from "../shared/url.ts";
 import { type ServerOptions, serverSettings } from "../sql/server-options.ts";
 import { SqlEventStore } from "../sql/store.ts";
+import { addressOf, labelOf } from "./address.ts";
 import { postgresBackend } from "./backend.ts";
 import { schemaNamed } from "./schema.ts";
+import { Server } from "./server.ts";
 
 export interface PostgresStoreOptions extends ServerOptions {
   /** Holds the store's tables and functions, and is created if it is missing. Default: the URL's `?schema=`, or `"dacapo"`. */
@@ -17,21 +19,26 @@ export interface PostgresStoreOptions extends ServerOptions {
   readonly listenUrl?: string;
 }
 
-const SCHEMES = ["postgres", "postgresql"];
-
 /** Keeps runs in Postgres 13 or later. It connects and migrates on first use. */
 export class PostgresEventStore extends SqlEventStore {
   constructor(urlOrOptions: string | PostgresStoreOptions, more?: PostgresStoreOptions) {
-    const options = withUrl(urlOrOptions, more, SCHEMES);
-    const schema = schemaNamed(options.schema ?? new URL(options.url).searchParams.get("schema") ?? "dacapo");
-    const settings = {
+    const options = optionsOf(urlOrOptions, more);
+    const { url, listenUrl } = options;
+    const address = addressOf(url);
+    const schema = schemaNamed(options.schema ?? address.parameters.schema ?? "dacapo");
+    const terms = {
       ...serverSettings(options, ["schema", "notify", "listenUrl"]),
-      url: options.url,
+      url: url as string,
       ssl: options.ssl,
+      where: `Postgres at ${labelOf(address)} (schema ${quote(schema.name)})`,
+    };
+    if (listenUrl !== undefined) addressOf(listenUrl);
+    const settings = {
+      ...terms,
+      server: new Server(terms, address),
+      listenUrl,
       schema,
       notify: options.notify ?? true,
-      listenUrl: options.listenUrl === undefined ? undefined : withUrl(options.listenUrl, undefined, SCHEMES).url,
-      where: `Postgres at ${redactUrl(options.url)} (schema ${quote(schema.name)})`,
     };
     super(options, (context) => postgresBackend(settings, context));
   }

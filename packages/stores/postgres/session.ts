@@ -1,5 +1,4 @@
 import type { Socket } from "node:net";
-import type { ConnectionOptions } from "node:tls";
 import * as PgConnection from "@effect/sql-pg/PgConnection";
 import * as Effect from "effect/Effect";
 import * as Exit from "effect/Exit";
@@ -9,12 +8,12 @@ import * as Scope from "effect/Scope";
 import type { Pooled } from "../sql/pool.ts";
 import { unavailableError } from "../sql/server-options.ts";
 import { mayPass } from "./errors.ts";
+import { signedInSocket } from "./pg-client.ts";
+import { type Endpoint, Server, type ServerTerms } from "./server.ts";
 
-export interface SessionSettings {
-  readonly url: string;
-  readonly ssl: boolean | ConnectionOptions | undefined;
-  readonly timeoutMs: number;
-  readonly where: string;
+export interface SessionSettings extends ServerTerms {
+  /** Remembers which of the URL's hosts last answered. */
+  readonly server?: Server;
 }
 
 const MESSAGE_BYTES_MAX = 2 ** 30;
@@ -36,12 +35,24 @@ export class Session implements Pooled {
     this.#socket = (connection as unknown as { session: { socket: Socket } }).session.socket;
   }
 
-  static async open(settings: SessionSettings): Promise<Session> {
+  static open(settings: SessionSettings): Promise<Session> {
+    const server = settings.server?.url === settings.url ? settings.server : new Server(settings);
+    return server.connect((endpoint) => Session.#openAt(endpoint, settings));
+  }
+
+  static async #openAt(endpoint: Endpoint, settings: SessionSettings): Promise<Session> {
+    const { host, port, database, ssl, password, applicationName } = endpoint;
+    // The driver has neither of these.
+    const socket =
+      endpoint.channelBinding === "require" || endpoint.isDirectTls ? await signedInSocket(endpoint) : undefined;
     const scope = Scope.makeUnsafe();
     const config: PgConnection.Config = {
-      url: Redacted.make(settings.url),
-      ssl: settings.ssl,
-      applicationName: new URL(settings.url).searchParams.get("application_name") ?? "dacapo",
+      ...{ host, port, database, applicationName },
+      ...(socket ? { stream: () => socket, ssl: false } : { ssl }),
+      username: endpoint.user,
+      password: password === undefined ? undefined : Redacted.make(password),
+      startupOptions: endpoint.options,
+      connectTimeout: endpoint.connectMs,
       keepAlive: "10 seconds",
       maxMessageSize: MESSAGE_BYTES_MAX,
     };
@@ -83,7 +94,7 @@ export class Session implements Pooled {
     return this.#inTime(this.#connection.batch(statements));
   }
 
-  /** A user's statement, which takes as long as it takes. */
+  /** For a statement that takes as long as it takes, such as one that builds an index. */
   queryUntimed(text: string, params: readonly unknown[]): Promise<PgConnection.Result> {
     return Effect.runPromise(this.#connection.query(text, params, false));
   }

@@ -17,16 +17,25 @@ export interface UrlOptions {
   readonly connectionString?: string | undefined;
 }
 
-/** Reads a constructor's `(url)`, `(options)` or `(url, options)`. The first of `schemes` is the one to suggest. */
+/** Reads a constructor's `(url)`, `(options)` or `(url, options)`. */
+export function optionsOf<Options extends UrlOptions>(
+  urlOrOptions: string | Options,
+  more: Options | undefined,
+): Options {
+  const options = (
+    typeof urlOrOptions === "string" ? { ...more, url: urlOrOptions } : { ...more, ...urlOrOptions }
+  ) as Options;
+  return { ...options, url: options.url ?? options.connectionString };
+}
+
+/** As `optionsOf`, with the URL checked. The first of `schemes` is the one to suggest. */
 export function withUrl<Options extends UrlOptions>(
   urlOrOptions: string | Options,
   more: Options | undefined,
   schemes: readonly string[],
 ): Options & { readonly url: string } {
-  const options = (
-    typeof urlOrOptions === "string" ? { ...more, url: urlOrOptions } : { ...more, ...urlOrOptions }
-  ) as Options;
-  const url = options.url ?? options.connectionString;
+  const options = optionsOf(urlOrOptions, more);
+  const { url } = options;
   const remedy = `Pass one like ${schemes[0]}://user:password@host/database`;
   if (typeof url !== "string" || url === "") throw refusal("bad-request", `The store was given no URL. ${remedy}.`);
   if (!URL.canParse(url) || !schemes.includes(new URL(url).protocol.slice(0, -1))) {

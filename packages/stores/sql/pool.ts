@@ -95,15 +95,14 @@ export class Pool<Connection extends Pooled> {
     return work(connection).finally(release);
   }
 
-  /** `signal` ends the wait for a connection. */
-  async acquire(signal?: AbortSignal): Promise<[Connection, release: () => void]> {
+  async acquire(): Promise<[Connection, release: () => void]> {
     // As a child of the pool's scope, a loan is called in when the pool closes.
     const loan = Scope.forkUnsafe(this.#scope);
     const release = () => void Effect.runFork(Scope.close(loan, Exit.void));
-    const exit = await Effect.runPromiseExit(Scope.provide(this.#borrow, loan), { signal });
+    const exit = await Effect.runPromiseExit(Scope.provide(this.#borrow, loan));
     if (Exit.isSuccess(exit)) return [exit.value, release];
     release();
-    throw this.#scope.state._tag === "Closed" ? closedError() : (signal?.reason ?? Cause.squash(exit.cause));
+    throw this.#scope.state._tag === "Closed" ? closedError() : Cause.squash(exit.cause);
   }
 
   close(): Promise<void> {

@@ -3,7 +3,9 @@ import type { DatabaseSync, StatementSync } from "node:sqlite";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf, refusal, WorkflowError } from "../../core/errors.ts";
 import type { SqlRow, SqlValue } from "../sql/columns.ts";
+import { OtherBuildWatch } from "./other-build.ts";
 import type { Program } from "./program.ts";
+import { warnOfKnownBugs } from "./version.ts";
 
 export const LOCK_WAIT_MS = 10_000;
 
@@ -27,6 +29,7 @@ export function loadSqlite(): typeof import("node:sqlite") {
 const BUSY = 5;
 const LOCKED = 6;
 const NO_MEMORY = 7;
+const READ_ONLY = 8;
 const IO_ERROR = 10;
 const FULL = 13;
 const PROTOCOL = 15;
@@ -40,6 +43,9 @@ const isBusy = (error: unknown): boolean => [BUSY, LOCKED, PROTOCOL].includes(re
 
 export const mayPass = (error: unknown): boolean =>
   isBusy(error) || [NO_MEMORY, IO_ERROR, FULL].includes(resultCodeOf(error) ?? 0);
+
+/** What a body can bring on its own connection, as with a pragma. */
+export const isOwnDoing = (error: unknown): boolean => [LOCKED, READ_ONLY].includes(resultCodeOf(error) ?? 0);
 
 export function lockedError(where: string, cause?: unknown): WorkflowError {
   return refusal(
@@ -74,18 +80,29 @@ export async function whenUnlocked<Result>(attempt: () => Result, closing: Abort
 export class Connection {
   readonly database: DatabaseSync;
   readonly #prepared = new Map<string, StatementSync>();
+  /** With links resolved, or null in memory. */
+  readonly #file: string | null;
+  #watch: OtherBuildWatch | undefined;
+  #dataVersion: unknown;
 
   constructor(path: string, readOnly = false) {
     this.database = new (loadSqlite().DatabaseSync)(path, { readOnly });
+    this.#file = this.database.location();
+    if (this.#file !== null && !readOnly) warnOfKnownBugs(process.versions.sqlite ?? "");
   }
 
   all(text: string, params: readonly SqlValue[] = []): SqlRow[] {
+    if (this.#watch?.hasSeen) throw this.#watch.error();
+    if (text === "begin immediate") this.#checkAlone();
     let statement = this.#prepared.get(text);
     if (!statement) {
       if (this.#prepared.size >= PREPARED_MAX) this.#prepared.clear();
       this.#prepared.set(text, (statement = this.database.prepare(text)));
     }
-    return statement.all(...params);
+    const rows = statement.all(...params);
+    // From its first read in WAL mode, the connection depends on these very files.
+    if (this.#file !== null) this.#watch ??= OtherBuildWatch.join(this.#file);
+    return rows;
   }
 
   run<Result>(program: Program<Result>): Result {
@@ -98,18 +115,46 @@ export class Connection {
     this.all(begin);
     try {
       const result = work();
-      this.all("commit");
+      this.commit();
       return result;
     } finally {
       this.rollBack();
     }
   }
 
+  /** The WAL is looked for afterwards, so that what is acknowledged is in one that others can find. */
+  commit(): void {
+    this.all("commit");
+    this.#watch?.check(false);
+  }
+
   rollBack(): void {
-    if (this.database.isOpen && this.database.isTransaction) this.all("rollback");
+    if (this.database.isOpen && this.database.isTransaction) this.database.exec("rollback");
   }
 
   close(): void {
-    if (this.database.isOpen) this.database.close();
+    if (!this.database.isOpen) return;
+    // The last connection to close deletes the WAL, which may be another build's now. A read-only one does not.
+    const last = this.#watch?.leave() ? this.#openReadOnly() : undefined;
+    this.database.close();
+    last?.close();
+  }
+
+  #openReadOnly(): DatabaseSync | undefined {
+    try {
+      const database = new (loadSqlite().DatabaseSync)(this.#file as string, { readOnly: true });
+      database.exec("pragma data_version");
+      return database;
+    } catch {
+      // The file is gone.
+      return undefined;
+    }
+  }
+
+  #checkAlone(): void {
+    if (this.#file === null) return;
+    const version = this.all("pragma data_version")[0]?.data_version;
+    this.#watch?.check(version !== this.#dataVersion);
+    this.#dataVersion = version;
   }
 }
