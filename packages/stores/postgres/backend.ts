@@ -1,22 +1,23 @@
 import { WorkflowError } from "../../core/errors.ts";
-import type { ClaimDueRequest, ClaimDueResult, Commit } from "../../core/store/contract.ts";
+import type { Commit } from "../../core/store/contract.ts";
 import { type BatcherOptions, batcher } from "../shared/batcher.ts";
-import { untilItWorks } from "../shared/lifecycle.ts";
 import { type Attempt, LOCKED, waitingOutLocks } from "../sql/locked.ts";
 import { Pool } from "../sql/pool.ts";
 import type { ServerSettings } from "../sql/server-options.ts";
 import { Slots } from "../sql/slots.ts";
 import type { Backend, BackendContext } from "../sql/store.ts";
-import { noStoreError } from "../sql/versions.ts";
 import { type Answer, type Kind, sizeOf, type Write } from "../sql/writes.ts";
-import { type Ask, onlyExtends, type Started, sendExtensions, sendWrites, toClaimed } from "./calls.ts";
-import { explain, isCallersFault, isContention, stateOf } from "./errors.ts";
+import { type Ask, onlyExtends, sendExtensions, sendWrites } from "./calls.ts";
+import { postgresClaimDue } from "./claims.ts";
+import { explain, isCallersFault, isContention } from "./errors.ts";
+import { readerFeatures, storeFeatures } from "./features.ts";
 import { Notices } from "./notices.ts";
 import { postgresReader, type WithSession } from "./reader.ts";
-import { checkSchema, migrate, type Schema } from "./schema.ts";
+import type { Schema } from "./schema.ts";
 import { Session, type SessionSettings } from "./session.ts";
 import { postgresThroughTx, type TxContext } from "./through-tx.ts";
 import { postgresTransaction } from "./transaction.ts";
+import { Upgrade } from "./upgrade.ts";
 
 export interface PostgresSettings extends ServerSettings, SessionSettings {
   readonly schema: Schema;
@@ -26,7 +27,6 @@ export interface PostgresSettings extends ServerSettings, SessionSettings {
 
 const IDLE_MS = 30_000;
 const ALONE_WAIT_MS = 250;
-const NO_SUCH_DATABASE = "3D000";
 
 const causeOf = (error: unknown) => (error instanceof WorkflowError ? error.cause : undefined);
 
@@ -40,12 +40,8 @@ export function postgresBackend(settings: PostgresSettings, { givenNow, closing 
   const scans = new Slots(share);
 
   const withAnySession: WithSession = (work) => pool.use(work).catch(explained);
-  const migrated = untilItWorks(() => withAnySession((session) => migrate(session, schema, where)));
-  const checked = untilItWorks(() =>
-    withAnySession((session) => checkSchema(session, schema, where)).catch((error: unknown) => {
-      throw stateOf(causeOf(error)) === NO_SUCH_DATABASE ? noStoreError(where) : error;
-    }),
-  );
+  const upgrade = new Upgrade({ schema, where, closing, withAnySession, connect: pooling.connect });
+  const { migrated } = upgrade;
   const withSession: WithSession = (work) => migrated().then(() => withAnySession(work));
   const ask: Ask = (text, params) => withSession(async (session) => (await session.values(text, params))[0]?.[0]);
 
@@ -103,13 +99,7 @@ export function postgresBackend(settings: PostgresSettings, { givenNow, closing 
     remove: group({ callsMax: 64 }),
   };
 
-  async function claimDue(request: ClaimDueRequest): Promise<ClaimDueResult> {
-    const text = `select ${schema.quoted}.dacapo_claim_due($1::text::jsonb, $2::bigint)::text`;
-    const answer = await ask(text, [JSON.stringify(request), givenNow()]);
-    const { claimed, nextDueInMs } = JSON.parse(answer as string) as { claimed: Started[]; nextDueInMs: number | null };
-    const inOrder = claimed.map(toClaimed).sort((a, b) => Number(a.dueSince) - Number(b.dueSince));
-    return nextDueInMs === null ? { claimed: inOrder } : { claimed: inOrder, nextDueInMs };
-  }
+  const claimDue = postgresClaimDue({ schema: schema.quoted, ask, givenNow, hasIndexes: () => upgrade.hasIndexes });
 
   async function countDue(workflows: readonly string[]): Promise<number> {
     const text = `select count(*) as runs from ${schema.quoted}.dacapo_runs where workflow = any ($1::text[])
@@ -125,12 +115,19 @@ export function postgresBackend(settings: PostgresSettings, { givenNow, closing 
     return undefined;
   }
 
-  const notices = notify ? new Notices({ channel: schema.channel, withSession, connectToListen }) : undefined;
+  const noticesOn = (channel: string) => (notify ? new Notices({ channel, withSession, connectToListen }) : undefined);
+  const notices = noticesOn(schema.channel);
+  const streamHints = noticesOn(`${schema.channel}_streams`);
+  const common = { schema: schema.quoted, scans, givenNow };
+  const writing = { ...common, withSession, additions: migrated };
+  const withCheckedSession: WithSession = (work) => upgrade.checked().then(() => withAnySession(work));
+  const looking = { ...common, withSession: withCheckedSession, additions: upgrade.checked };
   const txContext: TxContext = { schema, where, notify, migrated, givenNow };
 
   return {
-    reader: postgresReader(schema.quoted, withSession, scans),
-    readOnlyReader: postgresReader(schema.quoted, (work) => checked().then(() => withAnySession(work)), scans),
+    reader: postgresReader(writing),
+    readOnlyReader: { ...postgresReader(looking), features: readerFeatures(looking) },
+    features: storeFeatures({ ...writing, where, timeoutMs, streamHints }),
     throughTx: postgresThroughTx(txContext),
     write: waitingOutLocks({
       together: (write) => groups[write.kind](write),
@@ -151,7 +148,7 @@ export function postgresBackend(settings: PostgresSettings, { givenNow, closing 
     announce: (notice) => notices?.announce(notice),
     watch: (hear) => notices?.watch(hear) ?? (() => {}),
     async close() {
-      await notices?.close();
+      await Promise.all([notices?.close(), streamHints?.close()]);
       pool.close();
       transactionPool.close();
     },

@@ -16,7 +16,7 @@ import { LOCKED } from "../sql/locked.ts";
 import { type Answer, type CommitAnswer, type Kind, runToCreate, type Write } from "../sql/writes.ts";
 import type { Session } from "./session.ts";
 
-// What the functions of migrations/ are given, and what their answers mean.
+// What the routines are given, and what their answers mean.
 
 export interface Routine {
   readonly name: string;
@@ -49,6 +49,7 @@ export interface Started {
   readonly row: SqlRow;
   readonly created?: boolean;
   readonly claimed?: boolean;
+  readonly isFull?: boolean;
   readonly dueSince?: number | null;
   readonly whole?:
     | [log: [number, number, string | null][], inbox: [number, number, string, string | null][] | null]
@@ -72,16 +73,27 @@ export function toClaimed(started: Started): Claimed {
 }
 
 /** The server sets the times, unless the run is restored, which it tells by `inbox`. */
+function inFull(run: NewRun): object {
+  return { row: columnsOf(newRow(run, 0)), log: run.log, inbox: run.restore?.inbox };
+}
+
+/** Most runs differ in few columns, and are inserted together. So is one that only has times of its own. */
+export function isFresh({ log, restore }: NewRun): boolean {
+  if (log.length !== 1) return false;
+  return !restore || (restore.dueAt !== null && restore.inbox.length + Object.keys(restore.state).length === 0);
+}
+
 function creation(run: NewRun): object {
-  const { workflow, nonce, key, note, log, restore } = run;
-  if (restore || log.length !== 1) return { row: columnsOf(newRow(run, 0)), log, inbox: restore?.inbox };
-  return { fresh: { workflow, nonce, key, note, count: log[0]?.count, text: log[0]?.text } };
+  if (!isFresh(run)) return inFull(run);
+  const { runId, log, restore, ...fields } = run;
+  const [{ count, text }] = log as [Chunk];
+  return { fresh: { ...fields, count, text, createdAt: restore?.createdAt, dueAt: restore?.dueAt } };
 }
 
 function toFresh(write: Write, now: number): Answer {
   const row = newRow(runToCreate(write) as NewRun, now);
   if (write.kind !== "claim") return { created: true, row };
-  return { outcome: "claimed", created: true, row: claimedRow(row, write.request, now), now, dueSince: now };
+  return { outcome: "claimed", created: true, row: claimedRow(row, write.request, now), now, dueSince: row.dueAt };
 }
 
 const start: Routine = {
@@ -89,7 +101,7 @@ const start: Routine = {
   encode(write) {
     if (write.kind !== "claim") return { runId: write.request.runId, ...creation(write.request as NewRun) };
     const { runId, create, ...lease } = write.request;
-    return { runId, lease, ...(create && creation(create)) };
+    return { runId, lease, ...(create && (lease.concurrency ? inFull(create) : creation(create))) };
   },
   decode: (answers: (Started | number | "locked" | "missing")[], writes) =>
     answers.map((answer, n) => {
@@ -99,7 +111,8 @@ const start: Routine = {
       const created = answer.created === true;
       if (answer.claimed) return { outcome: "claimed", created, ...toClaimed(answer) };
       const row = toRunRow(answer.row);
-      return writes[n]?.kind === "create" ? { created, row } : { outcome: "refused", row };
+      if (writes[n]?.kind === "create") return { created, row };
+      return { outcome: "refused", row, ...(answer.isFull && { isFull: true }) };
     }),
 };
 
@@ -140,7 +153,7 @@ export async function sendWrites(
 }
 
 export const onlyExtends = (commit: Commit): boolean =>
-  commit.count > 0 && !commit.patch && !commit.release && commit.ifInboxLength === undefined;
+  commit.count > 0 && !commit.patch && !commit.release && !commit.freedBytes && commit.ifInboxLength === undefined;
 
 /** Undefined for a commit that was not applied. */
 export async function sendExtensions(

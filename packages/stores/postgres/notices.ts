@@ -1,15 +1,22 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
+import * as Clock from "effect/Clock";
+import * as Effect from "effect/Effect";
+import * as Exit from "effect/Exit";
+import * as RcRef from "effect/RcRef";
+import * as Scope from "effect/Scope";
 import type { StoreNotice } from "../../core/store/contract.ts";
 import { batcher } from "../shared/batcher.ts";
+import { unrefClock } from "../shared/unref-clock.ts";
+import { scopedListener } from "./listener.ts";
 import type { WithSession } from "./reader.ts";
 import type { Session } from "./session.ts";
 
 /** A payload is JSON: the sender, then a kind and a run id for each notice. It must stay under 8,000 bytes. */
 const PAYLOAD_BYTES_MAX = 7900;
 const CLAIM_WAIT_MS = 5;
-const LINGER_MS = 30_000;
-const RECONNECT_MS_MAX = 5000;
+
+const withoutHoldingProcess = Effect.provideService(Clock.Clock, unrefClock);
 
 export const payloadOf = (sender: string, notices: readonly StoreNotice[]): string =>
   JSON.stringify([sender, ...notices.flatMap(({ kind, runId }) => [kind, runId])]);
@@ -48,16 +55,21 @@ export interface NoticeOptions {
  */
 export class Notices {
   readonly #self = randomUUID().slice(0, 13);
-  readonly #options: NoticeOptions;
+  readonly #scope = Scope.makeUnsafe();
+  readonly #listener: RcRef.RcRef<unknown>;
   readonly #send: (notice: StoreNotice) => Promise<void>;
   readonly #claims = new Set<Promise<readonly string[]>>();
   #lastSent: Promise<void> | undefined;
   #hear: ((notice: StoreNotice) => void) | undefined;
-  #listening: AbortController | undefined;
-  #linger: NodeJS.Timeout | undefined;
 
   constructor(options: NoticeOptions) {
-    this.#options = options;
+    const listener = scopedListener({
+      channel: options.channel,
+      connect: options.connectToListen,
+      onListening: () => (["due", "finished"] as const).forEach((kind) => this.#hear?.({ kind })),
+      onPayload: (payload) => noticesOf(payload, this.#self).forEach((notice) => this.#hear?.(notice)),
+    });
+    this.#listener = Effect.runSync(withoutHoldingProcess(Scope.provide(listener, this.#scope)));
     const text = "select count(pg_notify($1, payload)) from jsonb_array_elements_text($2::text::jsonb) payload";
     this.#send = batcher<StoreNotice, void>({
       callsMax: 4096,
@@ -89,56 +101,18 @@ export class Notices {
     return notices.filter(({ kind, runId }) => kind !== "due" || !taken.has(runId as string));
   }
 
-  /** The connection outlasts a watch, as waiting for one run after another would otherwise reconnect for each. */
   watch(hear: (notice: StoreNotice) => void): () => void {
     this.#hear = hear;
-    clearTimeout(this.#linger);
-    if (!this.#listening) {
-      this.#listening = new AbortController();
-      void this.#listen(this.#listening.signal);
-    }
+    const stop = Effect.runCallback(
+      withoutHoldingProcess(Effect.scoped(Effect.andThen(RcRef.get(this.#listener), Effect.never))),
+    );
     return () => {
       this.#hear = undefined;
-      this.#linger = setTimeout(() => this.#stopListening(), LINGER_MS).unref();
+      stop();
     };
   }
 
   async close(): Promise<void> {
-    this.#stopListening();
-    await this.#lastSent;
-  }
-
-  #stopListening(): void {
-    clearTimeout(this.#linger);
-    this.#listening?.abort();
-    this.#listening = undefined;
-  }
-
-  async #listen(stopped: AbortSignal): Promise<void> {
-    let pauseMs = 50;
-    const onListening = () => {
-      pauseMs = 50;
-      this.#hear?.({ kind: "due" });
-      this.#hear?.({ kind: "finished" });
-    };
-    const onPayload = (payload: string) => {
-      for (const notice of noticesOf(payload, this.#self)) this.#hear?.(notice);
-    };
-    let session: Session | undefined;
-    stopped.addEventListener("abort", () => session?.close());
-    while (!stopped.aborted) {
-      try {
-        session = await this.#options.connectToListen();
-        if (!session || stopped.aborted) return;
-        session.hold(false);
-        await session.listen(this.#options.channel, onListening, onPayload);
-      } catch {
-        // Lost, or not to be had just now.
-      } finally {
-        session?.close();
-      }
-      await sleep(pauseMs, undefined, { ref: false });
-      pauseMs = Math.min(2 * pauseMs, RECONNECT_MS_MAX);
-    }
+    await Promise.all([Effect.runPromise(Scope.close(this.#scope, Exit.void)), this.#lastSent]);
   }
 }

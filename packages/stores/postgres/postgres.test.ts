@@ -4,7 +4,7 @@ import { beforeAll, describe, expect, it, onTestFinished, vi } from "vitest";
 import type { SqlClient, StoreNotice } from "../../core/store/contract.ts";
 import { deliverEvent, executeRun, Scheduler, startRun, waitForRun, workflow } from "../../dacapo/index.ts";
 import { describeWith, freshDatabase, startServer } from "../../dev/servers/index.ts";
-import { storeConformance } from "../../testing/conformance/index.ts";
+import { featureConformance, storeConformance } from "../../testing/conformance/index.ts";
 import { closedLater, type Harness, hold, newRun, problem, range, second, withMarks } from "../sql/fixtures/harness.ts";
 import { testGolden } from "../sql/fixtures/golden.ts";
 import { testListing } from "../sql/fixtures/listing.ts";
@@ -49,6 +49,10 @@ describeWith("postgres", "Postgres", () => {
 
   storeConformance("PostgresEventStore", (options) => {
     return new PostgresEventStore({ ...options, url, schema: `Store's "${schemas++}"` });
+  });
+  featureConformance("PostgresEventStore", async (options) => {
+    const schema = `features ${schemas++}`;
+    return range(3).map(() => new PostgresEventStore({ ...options, url, schema }));
   });
   testOpening(harness);
   testTransactions(harness);

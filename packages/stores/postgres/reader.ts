@@ -1,11 +1,15 @@
-import type { ReadRequest, ReadResult, RunRow } from "../../core/store/contract.ts";
+import type { CountQuery, ReadRequest, ReadResult, RunCount, RunRow } from "../../core/store/contract.ts";
+import { isCountOfTotals, totalsFor } from "../../core/store/rules.ts";
+import { byStatus } from "../shared/backend.ts";
 import { batcher } from "../shared/batcher.ts";
-import { type SqlRow, toCounts, toRunRow } from "../sql/columns.ts";
-import { type ListDialect, listRuns } from "../sql/listing.ts";
+import { type SqlRow, toRunRow } from "../sql/columns.ts";
+import { countRuns, type ListDialect, listRuns } from "../sql/listing.ts";
 import type { Slots } from "../sql/slots.ts";
 import type { Reader } from "../sql/store.ts";
 import { type ReadRow, toReadResults } from "./calls.ts";
 import { isCallersFault } from "./errors.ts";
+import { tagHash } from "./migrations/features.ts";
+import type { Additions } from "./schema.ts";
 import type { Session } from "./session.ts";
 
 export type WithSession = <Result>(work: (session: Session) => Promise<Result>) => Promise<Result>;
@@ -15,28 +19,48 @@ const IN_INDEX_ORDER = `select ${["jit", "enable_seqscan", "enable_bitmapscan", 
 
 export const toRunRowOrNull = (json: unknown): RunRow | null => (json ? toRunRow(json as SqlRow) : null);
 
-export function postgresListing(schema: string, select: ListDialect["select"]): ListDialect {
+export interface ReadContext {
+  readonly schema: string;
+  readonly withSession: WithSession;
+  readonly scans: Slots;
+  readonly givenNow: () => number | null;
+  /** A read-only view may be of a store that only an earlier release has set up. */
+  readonly additions: () => Promise<Additions>;
+}
+
+function listingOf({ schema, withSession }: ReadContext, additions: Additions): ListDialect {
   return {
     runs: () => `${schema}.dacapo_runs r`,
     waits: `${schema}.dacapo_waits w`,
+    tags: additions.features ? `${schema}.dacapo_tags t` : undefined,
     // The offset keeps the planner from choosing another order, or another index.
     joinRun: `cross join lateral (select * from ${schema}.dacapo_runs where run_id = c.run_id offset 0) r`,
     isWorkflow: (workflow, bind) => `hashtextextended(r.workflow, 0) = hashtextextended(${bind(workflow)}::text, 0)`,
     isWait: (name, bind) => `w.name_hash = hashtextextended(${bind(name)}::text, 0)`,
+    isTag: (name, value, bind) => `t.tag_hash = ${tagHash(`${bind(name)}::text`, `${bind(value)}::text`)}`,
     isBefore: (table, createdAt, runId) => `(${table}.created_at, ${table}.run_id) < (${createdAt}, ${runId})`,
-    select,
+    async select(build) {
+      const params: unknown[] = [];
+      const sql = build((value) => `$${params.push(value)}`);
+      const [, result] = await withSession((session) => session.batch([{ sql: IN_INDEX_ORDER }, { sql, params }]));
+      return result?.rows ?? [];
+    },
   };
 }
 
-export function postgresReader(schema: string, withSession: WithSession, scans: Slots): Reader {
-  const values = (text: string, param: string) => withSession((session) => session.values(text, [param]));
+export async function countMatching(context: ReadContext, query: CountQuery): Promise<readonly RunCount[]> {
+  const { schema, withSession, scans } = context;
+  const additions = await context.additions();
+  if (!isCountOfTotals(query) || !additions.indexes)
+    return scans.use(() => countRuns(listingOf(context, additions), query));
+  const text = `select workflow, status, sum(runs)::float8 as count from ${schema}.dacapo_counts group by 1, 2`;
+  const { rows } = await scans.use(() => withSession((session) => session.query(text)));
+  return totalsFor(rows as unknown as RunCount[], query);
+}
 
-  const listing = postgresListing(schema, async (build) => {
-    const params: unknown[] = [];
-    const sql = build((value) => `$${params.push(value)}`);
-    const [, result] = await withSession((session) => session.batch([{ sql: IN_INDEX_ORDER }, { sql, params }]));
-    return result?.rows ?? [];
-  });
+export function postgresReader(context: ReadContext): Reader {
+  const { schema, withSession, scans } = context;
+  const values = (text: string, param: string) => withSession((session) => session.values(text, [param]));
 
   return {
     get: batcher<string, RunRow | null>({
@@ -60,12 +84,10 @@ export function postgresReader(schema: string, withSession: WithSession, scans: 
       const [row] = await values(`select answer from ${schema}.dacapo_get_by_key($1)`, key);
       return toRunRowOrNull(row?.[0]);
     },
-    list: (query) => scans.use(() => listRuns(listing, query)),
-    async count({ workflow }) {
-      const where = workflow === undefined ? "" : `and r.workflow = $1 and ${listing.isWorkflow(workflow, () => "$1")}`;
-      const text = `select status, count(*) as runs from ${schema}.dacapo_runs r where status <> '' ${where} group by 1`;
-      const params = workflow === undefined ? [] : [workflow];
-      return toCounts((await scans.use(() => withSession((session) => session.query(text, params)))).rows);
+    async list(query) {
+      const listing = listingOf(context, await context.additions());
+      return scans.use(() => listRuns(listing, query));
     },
+    count: async ({ workflow }) => byStatus(await countMatching(context, { workflow })),
   };
 }

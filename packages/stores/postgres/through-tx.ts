@@ -1,10 +1,10 @@
 import { refusal } from "../../core/errors.ts";
-import type { ReadResult, SqlClient } from "../../core/store/contract.ts";
+import type { CreateResult, NewRun, ReadResult, SqlClient } from "../../core/store/contract.ts";
 import { LOCKED } from "../sql/locked.ts";
 import type { Backend } from "../sql/store.ts";
 import { queryThrough } from "../sql/transactions.ts";
-import type { AnswerTo, Write } from "../sql/writes.ts";
-import { type Ask, type ReadRow, sendWrites, toReadResults } from "./calls.ts";
+import { type AnswerTo, sizeOf, type Write } from "../sql/writes.ts";
+import { type Ask, isFresh, type ReadRow, sendWrites, toReadResults } from "./calls.ts";
 import { payloadOf } from "./notices.ts";
 import { toRunRowOrNull } from "./reader.ts";
 import type { Schema } from "./schema.ts";
@@ -16,6 +16,9 @@ export interface TxContext {
   readonly migrated: () => Promise<unknown>;
   readonly givenNow: () => number | null;
 }
+
+const CREATES_A_TRIP_MAX = 500;
+const CHARS_A_TRIP_MAX = 4 * 1024 * 1024;
 
 /** Parameters and answers travel as text, which every driver and query builder leaves alone. */
 export function postgresThroughTx({ schema, where, notify, migrated, givenNow }: TxContext): Backend["throughTx"] {
@@ -29,21 +32,44 @@ export function postgresThroughTx({ schema, where, notify, migrated, givenNow }:
     }
   }
 
-  async function write<W extends Write>(call: W, tx: SqlClient): Promise<AnswerTo<W>> {
+  async function write<W extends Write>(calls: readonly W[], tx: SqlClient): Promise<AnswerTo<W>[]> {
     // Only the server knows when the application commits, so this notice goes with the write.
-    const notice = [schema.channel, payloadOf("", [{ kind: "due", runId: call.request.runId }])];
+    const notice = [schema.channel, payloadOf("", [{ kind: "due", runId: calls[0]?.request.runId }])];
     const send: Ask = (text, params) =>
       notify ? ask(tx, `${text}, pg_notify($4, $5)::text as notice`, [...params, ...notice]) : ask(tx, text, params);
+    const answers = await sendWrites(send, schema.quoted, calls, givenNow(), null);
     // "Locked" here means that a rival created the run or took the key between two of the function's statements.
-    while (true) {
-      const [answer] = await sendWrites(send, schema.quoted, [call], givenNow(), null);
-      if (answer !== LOCKED) return answer as AnswerTo<W>;
+    for (const [n, call] of calls.entries()) if (answers[n] === LOCKED) answers[n] = await writeOne(call, tx);
+    return answers as AnswerTo<W>[];
+  }
+
+  const writeOne = async <W extends Write>(call: W, tx: SqlClient): Promise<AnswerTo<W>> =>
+    (await write([call], tx))[0] as AnswerTo<W>;
+
+  async function createMany(runs: readonly NewRun[], tx: SqlClient): Promise<CreateResult[]> {
+    const results: CreateResult[] = [];
+    while (results.length < runs.length) {
+      const calls: Extract<Write, { kind: "create" }>[] = [];
+      const taken = new Set<string>();
+      let chars = 0;
+      for (const request of runs.slice(results.length, results.length + CREATES_A_TRIP_MAX)) {
+        // The routine inserts fresh runs first, which must not decide who gets an id or a key.
+        const names = [`id ${request.runId}`, ...(request.key === null ? [] : [`key ${request.key}`])];
+        const isOutOfOrder = isFresh(request) && names.some((name) => taken.has(name));
+        if (chars > CHARS_A_TRIP_MAX || isOutOfOrder) break;
+        if (!isFresh(request)) for (const name of names) taken.add(name);
+        calls.push({ kind: "create", request });
+        chars += sizeOf({ kind: "create", request });
+      }
+      results.push(...(await write(calls, tx)));
     }
+    return results;
   }
 
   return {
-    create: (request, tx) => write({ kind: "create", request }, tx),
-    append: (request, tx) => write({ kind: "append", request }, tx),
+    create: (request, tx) => writeOne({ kind: "create", request }, tx),
+    createMany,
+    append: (request, tx) => writeOne({ kind: "append", request }, tx),
     async get(runId, tx) {
       const text = `select answer::text from ${schema.quoted}.dacapo_get($1::text::jsonb)`;
       return toRunRowOrNull(JSON.parse(await ask(tx, text, [JSON.stringify([runId])])));

@@ -1,0 +1,15 @@
+/** Replaces the changes to the counts by their sums. One caller at a time, and none waits. */
+export const foldCounts = (schema: string): string => `
+  create or replace function ${schema}.dacapo_fold_counts() returns void language plpgsql set jit = off as $$
+  begin
+    if not pg_try_advisory_xact_lock(pg_typeof(null::${schema}.dacapo_counts)::oid::bigint) then return; end if;
+    with changes as (delete from ${schema}.dacapo_counts returning *)
+    insert into ${schema}.dacapo_counts select sum(runs), workflow, status from changes group by 2, 3 having sum(runs) <> 0;
+  end $$`;
+
+/** Adds what the counts lack. Both tables are read in one snapshot, so writes may go on meanwhile. */
+export const recount = (schema: string): string => `
+  insert into ${schema}.dacapo_counts select sum(runs), workflow, status from (
+    select count(*) as runs, workflow, status from ${schema}.dacapo_runs group by 2, 3
+    union all select -runs, workflow, status from ${schema}.dacapo_counts
+  ) differences group by 2, 3 having sum(runs) <> 0`;
