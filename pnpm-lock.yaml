@@ -26,9 +26,6 @@ importers:
       pg:
         specifier: ^8.23.1
         version: 8.23.1
-      pg-connection-string:
-        specifier: ^2.14.1
-        version: 2.14.1
     devDependencies:
       '@ai-sdk/openai':
         specifier: 4.0.133
