@@ -33,7 +33,7 @@ describeWith("postgres", "upgrading a large Postgres store", () => {
     await report.query("begin isolation level repeatable read; select 1");
     const stores = [open(), open()] as const;
     await Promise.all(
-      ["a", "b", "c"].map((id, n) => stores[n % 2]?.create({ ...newRun(id), workflow: "new", group: "g" })),
+      ["a", "b", "c"].map(async (id, n) => stores[n % 2]?.create({ ...newRun(id), workflow: "new", group: "g" })),
     );
     const inTurns = { concurrency: new Map([["new", { perGroup: 2 }]]) };
     expect((await stores[0].claimDue({ ...LEASE, workflows: ["new"], limit: 9, inTurns })).claimed).toHaveLength(2);
