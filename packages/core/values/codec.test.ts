@@ -1,5 +1,8 @@
 import * as S from "effect/Schema";
 import * as fc from "fast-check";
+import { drizzle } from "drizzle-orm/node-postgres";
+import { integer, pgTable } from "drizzle-orm/pg-core";
+import { Kysely, PostgresDialect } from "kysely";
 import { expect, it } from "vitest";
 import { z } from "zod";
 import { seeded } from "../../dev/seed.ts";
@@ -54,6 +57,32 @@ it("names the path of a cycle, and stops a small value that expands without boun
   for (let level = 0; level < 60; level++) bomb = [bomb, bomb];
   const small = { ...DEFAULT_LIMITS, payloadBytes: 10_000 };
   await expect(encodeValue(bomb, undefined, subject, small)).rejects.toThrow("larger than the limit");
+});
+
+it("refuses a query that has not run, with its path, under a schema too", async () => {
+  const kysely = new Kysely<{ orders: { id: number } }>({
+    dialect: new PostgresDialect({ pool: () => Promise.reject(new Error("No query may run.")) }),
+  });
+  const queries = [
+    kysely.selectFrom("orders").selectAll(),
+    drizzle
+      .mock()
+      .select()
+      .from(pgTable("orders", { id: integer() })),
+    Object.create(
+      Object.fromEntries([
+        ["then", () => {}],
+        ["toJSON", () => "select 1"],
+      ]),
+    ),
+    Object.fromEntries([["then", () => {}]]),
+  ];
+  for (const rows of queries) {
+    for (const schema of [undefined, z.unknown()]) {
+      await expect(encode({ rows }, schema)).rejects.toThrow("thenable that has not run at $.rows");
+    }
+  }
+  expect((await encode(JSON.parse('{"then":"later"}'))).text).toBe('{"then":"later"}');
 });
 
 it("records whatever is thrown", () => {

@@ -113,17 +113,25 @@ class Inspection extends Descent {
   }
 
   #checkClass(value: object): void {
+    if (isPending(value)) {
+      if (classTag(value) === "Promise") throw this.refuse("a promise", "Await it first.");
+      throw this.refuse("a query or another thenable that has not run", "Await or execute it first.");
+    }
     const prototype: unknown = Object.getPrototypeOf(value);
     if (prototype === Object.prototype || prototype === Array.prototype) return;
     const tag = classTag(value);
     if (ArrayBuffer.isView(value) || tag.endsWith("ArrayBuffer")) throw this.refuse(`bytes (${tag})`, USE_A_SCHEMA);
     if (tag === "Map" || tag === "Set") throw this.refuse(`a ${tag}`, USE_A_SCHEMA);
-    if (tag === "Promise") throw this.refuse("a promise", "Await it first.");
     if (tag === "Date" && Number.isNaN(+value)) throw this.refuse("an invalid Date", "Check where it was parsed.");
     if (/^(RegExp|Weak(Map|Set)|BigInt|Blob|File|(Async)?Generator|.* Iterator)$/.test(tag)) {
       throw this.refuse(`a ${tag}`, "Convert it to plain JSON.");
     }
   }
+}
+
+/** A promise, or a query builder: most run when they are awaited, and Kysely's when they are executed. */
+export function isPending(value: { then?: unknown; execute?: unknown; toOperationNode?: unknown }): boolean {
+  return typeof value.then === "function" || (typeof value.execute === "function" && "toOperationNode" in value);
 }
 
 /** Unlike `instanceof`, this also knows objects from another realm, such as a test runner's sandbox. */

@@ -1,67 +1,32 @@
 import { messageOf, NonRetryableError } from "../errors.ts";
-import { DEFAULT_LIMITS, type Limits } from "../limits.ts";
 import type { RecordedError } from "../log/events.ts";
-import { encodeJson } from "./json.ts";
+import { aggregated, attempt, FieldCopier, memberOf, shownCause } from "./error-fields.ts";
 
-// Recording a failure must never fail, so here alone what does not fit is cut or left out.
 const TEXT_CHARS_MAX = 16_384;
 const ERRORS_MAX = 24;
-const FIELDS_MAX = 32;
-const FIELD_LIMITS: Limits = { ...DEFAULT_LIMITS, payloadBytes: 16_384, nesting: 16 };
-const FIELD_CHARS_IN_ALL_MAX = 131_072;
-
-const STANDARD_FIELDS = new Set(["name", "message", "stack", "cause"]);
-
-function attempt<Value>(read: () => Value): Value | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
-}
 
 export const shorten = (text: string): string =>
   text.length > TEXT_CHARS_MAX ? `${text.slice(0, TEXT_CHARS_MAX)}…` : text;
 
-/** The errors inside an `AggregateError`, as from `Promise.any`. Other errors' `errors` are ordinary fields. */
-function aggregated(error: object): readonly unknown[] | undefined {
-  const errors = attempt(() => (error as { errors?: unknown }).errors);
-  return Array.isArray(errors) && !Object.keys(error).includes("errors") ? errors : undefined;
-}
-
+/** Never throws: what cannot be read or does not fit is left out. */
 export function recordError(thrown: unknown): RecordedError {
   const seen = new Set<unknown>();
-  let fieldChars = 0;
-
-  const fieldsOf = (error: object): RecordedError["fields"] => {
-    const fields = Object.keys(error)
-      .filter((key) => !STANDARD_FIELDS.has(key))
-      .slice(0, FIELDS_MAX)
-      .flatMap((key): [string, unknown][] => {
-        const value = attempt(() => (error as Record<string, unknown>)[key]);
-        if (value === undefined || typeof value === "function") return [];
-        const plain = typeof value === "bigint" ? String(value) : value;
-        const text = attempt(() => encodeJson(plain, () => key, FIELD_LIMITS));
-        if (text === undefined || (fieldChars += key.length + text.length) > FIELD_CHARS_IN_ALL_MAX) return [];
-        return [[key, JSON.parse(text)]];
-      });
-    return fields.length > 0 ? Object.fromEntries(fields) : undefined;
-  };
+  const copier = new FieldCopier();
 
   const record = (error: unknown): RecordedError => {
     seen.add(error);
-    const message = shorten(attempt(() => messageOf(error)) ?? "");
-    if (typeof error !== "object" || error === null) return { name: "Error", message };
-    const [name, stack, cause] = ["name", "stack", "cause"].map((key) =>
-      attempt(() => Reflect.get(error, key) as unknown),
-    );
-    const fields = attempt(() => fieldsOf(error));
+    if (typeof error !== "object" || error === null) return { name: "Error", message: shorten(messageOf(error)) };
+    const [name, message, stack] = ["name", "message", "stack"].map((key) => memberOf(error, key));
+    const fields = attempt(() => copier.fieldsOf(error));
+    const cause = attempt(() => shownCause(error));
     const nested = (inner: unknown) => (seen.has(inner) || seen.size >= ERRORS_MAX ? [] : [record(inner)]);
     const [recordedCause] = cause === undefined ? [] : nested(cause);
     const errors = attempt(() => aggregated(error)?.flatMap(nested));
+    // An object with no message is described by what is kept of it, so that the message gives nothing else away.
+    const describe = () => messageOf(isDescribedByFields(error) ? { name, ...fields } : error);
     return {
       name: typeof name === "string" ? shorten(name) : "Error",
-      message,
+      message: shorten(typeof message === "string" ? message : (attempt(describe) ?? "")),
       ...(typeof stack === "string" && { stack: shorten(stack) }),
       ...(fields && { fields }),
       ...(recordedCause && { cause: recordedCause }),
@@ -71,6 +36,9 @@ export function recordError(thrown: unknown): RecordedError {
 
   return record(thrown);
 }
+
+const isDescribedByFields = (thrown: object) =>
+  !Array.isArray(thrown) && typeof memberOf(thrown, "toJSON") !== "function";
 
 /** A fresh `Error` with what was recorded. The original's class is not restored: go by `name` and the fields. */
 export function reviveError(recorded: RecordedError): Error {
@@ -93,7 +61,7 @@ export function causeChain(thrown: unknown): object[] {
     typeof error === "object" && error !== null && chain.size < ERRORS_MAX && chain.add(error);
   add(thrown);
   for (const error of chain) {
-    add(attempt(() => (error as Error).cause));
+    add(memberOf(error, "cause"));
     attempt(() => aggregated(error)?.forEach(add));
   }
   return [...chain];

@@ -1,7 +1,7 @@
 import { quote, refusal } from "../errors.ts";
 import type { Limits } from "../limits.ts";
 import type { Revivals } from "../log/events.ts";
-import { classTag, Descent, type Encoded, encodeJson, formatPath, type Path, type Subject } from "./json.ts";
+import { classTag, Descent, type Encoded, encodeJson, formatPath, isPending, type Path, type Subject } from "./json.ts";
 
 // A Standard Schema can validate but not encode. So values under one are stored as readable JSON, with a list of the
 // places that held something else. Only the types below can be named there: reading a log never runs stored code.
@@ -31,6 +31,7 @@ class Flattening extends Descent {
     if (typeof value === "number" && !Number.isFinite(value)) return this.#note("number", String(value));
     if (typeof value !== "object" || value === null) return value;
 
+    if (isPending(value)) return value;
     const tag = classTag(value);
     if (tag === "Date" && !Number.isNaN(+value)) return this.#note(tag, (value as Date).toISOString());
     if (tag === "URL") return this.#note(tag, (value as URL).href);
