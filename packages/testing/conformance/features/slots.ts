@@ -114,6 +114,16 @@ export const slots: Cases = {
     assertHas((await s.claimDue(inTurns(ONE.concurrency)))[0]?.row, { runId: "a0", strikes: 1, holdsSlot: true });
   },
 
+  async "a claim that is sent again after its lease has ended needs a slot again"(s) {
+    await queue(s, "a", 2);
+    await s.claim("a0", { ...ONE, leaseMs: SHORT_MS });
+    await s.pass(SHORT_MS);
+    await s.claim("a1", ONE);
+    await assertFull(s, "a0", ONE);
+    await s.commit("a1", { release: { dueAt: null } });
+    assertHas((await s.claim("a0", ONE)).row, { holdsSlot: true, strikes: 0 });
+  },
+
   async "a renewed lease keeps its slot"(s) {
     await queue(s, "a", 2);
     await s.claim("a0", { ...ONE, leaseMs: s.exact ? SHORT_MS : LONG_MS });
