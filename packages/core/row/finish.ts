@@ -1,6 +1,7 @@
 import type { FinalEvent } from "../log/events.ts";
 import type { RowPatch } from "../store/contract.ts";
 import { after } from "../time.ts";
+import { ACQUITTED } from "./blame.ts";
 import { noteText, type RunNote, UNBLOCKED } from "./note.ts";
 import type { Keeping } from "./start.ts";
 
@@ -25,7 +26,8 @@ export function finishedRow(final: FinalEvent, keeping: Keeping, before: RunNote
     trace: undefined,
     parked: undefined,
     heldBy: undefined,
-    trials: undefined,
+    reserved: undefined,
+    ...ACQUITTED,
     reopened: undefined,
     effectsDone: before.effectsDone === undefined ? undefined : final.seq,
     error: final.type === "run-failed" ? final.data.problem : undefined,

@@ -20,6 +20,16 @@ export type Parked =
   /** A run that waits only for a child has the `eventName` `child:<its workflow>`. */
   | { readonly status: "waiting"; readonly eventName: string; readonly wakeAt?: string };
 
+/** What is known against a run that is suspected of killing workers. */
+export interface Trial {
+  /** The row's, when this was written. */
+  readonly strikes: number;
+  readonly evidence: number;
+  readonly watchMs: number;
+  /** The trial that began at `at` and has had no verdict. Its `company` was `none`, `healthy` or `suspects`. */
+  readonly open?: { readonly at: number; readonly leaseMs: number; readonly company: string } | undefined;
+}
+
 /**
  * The row's `note`. Absent fields are the safe default, so a note can be rebuilt from the log. Writers change the
  * members that they know and carry the rest, which may be a later release's.
@@ -35,6 +45,8 @@ export interface RunNote {
   readonly parked?: Parked | undefined;
   /** What keeps a run that could go on from doing so: `start`, `debounce` or `rate`. */
   readonly heldBy?: string | undefined;
+  /** By operation, the attempts that wait for a rate, with the instant that each has reserved, or 0. */
+  readonly reserved?: Readonly<Record<string, number>> | undefined;
   /** The workflow's limit when the run started. It only explains a wait: a claim has its worker's limit. */
   readonly concurrency?: ConcurrencyLimit | undefined;
   /** The last value of `ctx.setState`. */
@@ -44,8 +56,12 @@ export interface RunNote {
   readonly blocked?: Blockage | undefined;
   /** Passes in a row that ended blocked. */
   readonly tries?: number | undefined;
-  /** Passes that began with the run suspected of killing workers, since it last recorded anything. */
+  /** Passes that began with the run suspected of killing workers, since it last cleared its strikes. */
   readonly trials?: number | undefined;
+  /** It counts only beside `trials`. */
+  readonly trial?: Trial | undefined;
+  /** About how long the generation's history is as text, once that is long. */
+  readonly chars?: number | undefined;
   readonly error?: ProblemDetails | undefined;
   readonly failedCompensations?: readonly FailedCompensation[] | undefined;
   /** The run has finished, and its parent may not know yet, or another duty may be undone. */
@@ -58,6 +74,13 @@ export interface RunNote {
 
 /** The changes that take the blocked mark off a note. */
 export const UNBLOCKED: RunNote = { blocked: undefined, tries: undefined };
+
+const CHARS_NOTED_MIN = 64 * 1024;
+
+/** For the note's `chars`. It is rounded up, so that the note seldom changes as a history grows. */
+export function charsToNote(chars: number): number | undefined {
+  return chars < CHARS_NOTED_MIN ? undefined : Math.ceil(2 ** (Math.ceil(Math.log2(chars) * 4) / 4));
+}
 
 /** Finished, and not reopened to retry its compensations. A damaged note reopens nothing. */
 export function isOver(row: Pick<RunRow, "runId" | "note" | "finishedAt">): boolean {

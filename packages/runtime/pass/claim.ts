@@ -1,8 +1,9 @@
 import { hostname } from "node:os";
 import { clearTimeout, setTimeout } from "node:timers";
-import { problem, WorkflowError } from "../../core/errors.ts";
+import { problem, quote, refusal, WorkflowError } from "../../core/errors.ts";
 import type { ChildRef } from "../../core/log/queries.ts";
 import type { Batch } from "../../core/machine/journal.ts";
+import { HEARTBEAT_MS } from "../../core/row/blame.ts";
 import { isInternal } from "../../core/row/internal.ts";
 import { noteOf, noteText, type RunNote } from "../../core/row/note.ts";
 import type {
@@ -16,18 +17,23 @@ import type {
   RunRow,
 } from "../../core/store/contract.ts";
 import type { Clock } from "../../core/time.ts";
+import { RateGate } from "../flow/rate-gate.ts";
 import { captureContext, type InContext } from "../process/async-context.ts";
 import { type KeepTrying, retryTransient } from "../process/retry-transient.ts";
 import { monotonicMs } from "../process/scope.ts";
 import { countCommit } from "../telemetry/metrics.ts";
-import { afterMsBy, type Virtual, virtualOf } from "../process/virtual.ts";
+import { afterMsBy, pauseBy, type Virtual, virtualOf } from "../process/virtual.ts";
 import type { OpenSpan } from "../telemetry/spans.ts";
+import { excuseLostClaim } from "./excuse.ts";
+import { Lease } from "./lease.ts";
+import { StoreTime } from "./store-time.ts";
 import { runWrapped, type StepInfo, type WrapStep } from "./wrap-step.ts";
 
 export const DEFAULT_LEASE_MS = 30_000;
 
 /** How soon a pass that is busy with a long step hears of a delivery or a cancellation, without notifications. */
-const POLL_MS = 400;
+const POLL_MS = HEARTBEAT_MS;
+const UNANSWERED_MS = 20_000;
 
 let owner: string | undefined;
 export const defaultOwner = (): string => (owner ??= `${hostname()}:${process.pid}`);
@@ -54,6 +60,17 @@ export interface ClaimTerms {
   /** By `monotonicMs`, when the claim was asked for. */
   readonly askedAt: number;
   readonly wrapStep?: WrapStep | undefined;
+  /** A run that the store calls due, and a lagging `clock` does not, is looked at again after at most this long. */
+  readonly lagPauseMs?: number | undefined;
+  readonly hasCaller?: boolean;
+  /** Is told of trouble that does not end the pass. */
+  readonly report?: ((error: WorkflowError) => void) | undefined;
+}
+
+/** Counts what a claim reads and writes, and may hold a read back until there is room for it. */
+export interface MemoryMeter {
+  read(request: ReadRequest): Promise<ReadResult>;
+  committed(commit: Commit): void;
 }
 
 export type Write = Pick<Commit, "patch" | "release" | "ifInboxLength"> & { readonly batch?: Batch | undefined };
@@ -68,6 +85,11 @@ export class Claim {
   readonly virtual: Virtual | undefined;
   /** The async context of whoever made the claim. */
   readonly inContext: InContext = captureContext();
+  readonly lease: Lease;
+  readonly time: StoreTime;
+  meter: MemoryMeter | undefined;
+  /** Completes the patch of each commit that a writer makes. */
+  upkeep: ((batch: Batch, patch: RowPatch | undefined, releases: boolean) => RowPatch | undefined) | undefined;
   row: RunRow;
   /** The inbox had `row.inboxLength` entries at this instant of the store's clock. */
   storeNow: number;
@@ -85,16 +107,19 @@ export class Claim {
   readonly #token: string;
   readonly #wrapStep: WrapStep | undefined;
   readonly #clock: Clock | undefined;
-  readonly #skewMs: number;
+  readonly #terms: ClaimTerms;
+  readonly #claimed: RunRow;
+  #rates: RateGate | undefined;
   readonly #keepTrying: KeepTrying;
   readonly #stopPolls: (() => void) | undefined;
   #note: { readonly text: string; readonly value: RunNote } | undefined;
   #whole: (ReadResult & { readonly logLength: number }) | undefined;
-  #renewedAt: number;
+  /** When the commit under way was sent. */
+  #sentAt: number | undefined;
   #committedAt: number;
   /** By the run's clock. */
   #confirmedAt: number;
-  #isRenewing = false;
+  #isExcused = false;
   #timer: NodeJS.Timeout | undefined;
   #look: "idle" | "looking" | "again" = "idle";
 
@@ -103,17 +128,19 @@ export class Claim {
     this.runId = row.runId;
     this.leaseMs = terms.leaseMs;
     this.dueSince = dueSince;
-    this.row = row;
+    this.row = this.#claimed = row;
     this.#whole = whole && { ...whole, logLength: row.logLength };
     this.inboxAccountedFor = row.inboxLength;
     this.storeNow = this.#confirmedAt = now;
     this.#token = row.token as string;
     this.#wrapStep = isInternal(row.workflow) ? undefined : terms.wrapStep;
     this.#clock = terms.clock;
-    // A run that the store calls due must find its timer due, so our time never lags the store's.
-    this.#skewMs = terms.clock ? 0 : Math.max(0, now - Date.now());
-    this.#keepTrying = (failingForMs) => !this.isLost && terms.keepTrying(failingForMs);
-    this.#renewedAt = this.#committedAt = terms.askedAt;
+    this.#terms = terms;
+    this.time = new StoreTime(terms.store.clock);
+    this.time.observe(now, monotonicMs() - terms.askedAt);
+    this.lease = new Lease(terms.leaseMs, terms.askedAt, () => this.store.renew(this.runId, this.#token, this.leaseMs));
+    this.#keepTrying = (failingForMs, error) => !this.isLost && terms.keepTrying(failingForMs, error);
+    this.#committedAt = terms.askedAt;
     this.#timer = setTimeout(() => this.#beat(), Math.min(POLL_MS, terms.leaseMs / 3));
     let claims = claimsByStore.get(terms.store);
     if (!claims) claimsByStore.set(terms.store, (claims = new Map()));
@@ -129,6 +156,11 @@ export class Claim {
     return afterMsBy(this.#clock, ms, fire);
   }
 
+  /** Resolves after so long by the run's clock, or as soon as the signal aborts. */
+  pause(ms: number, signal?: AbortSignal): Promise<void> {
+    return pauseBy(this.#clock, ms, signal);
+  }
+
   /** Calls an attempt's body in a copy of the claimant's context, inside its span and the application's `wrapStep`. */
   runBody(which: Pick<StepInfo, "step" | "attempt">, body: () => unknown, span?: OpenSpan): unknown {
     const wrap = this.#wrapStep;
@@ -137,7 +169,20 @@ export class Claim {
     return this.inContext(span ? () => span.within(call) : call);
   }
 
-  readonly now = (): number => (this.#clock ? Math.floor(this.#clock.now()) : Date.now() + this.#skewMs);
+  readonly now = (): number => (this.#clock ? Math.floor(this.#clock.now()) : this.time.storeNow());
+
+  /** How far the run's clock is ahead of the store's, as in a tick for a later instant. */
+  get clockOffsetMs(): number {
+    return this.#clock && this.#clock !== this.store.clock ? this.now() - this.time.storeNow() : 0;
+  }
+
+  get rates(): RateGate {
+    return (this.#rates ??= new RateGate(this, this.#claimed, this.#terms.hasCaller === true));
+  }
+
+  get usesRates(): boolean {
+    return this.#rates !== undefined;
+  }
 
   get note(): RunNote {
     if (this.#note?.text !== this.row.note) this.#note = { text: this.row.note, value: noteOf(this.row) };
@@ -158,7 +203,7 @@ export class Claim {
     const whole = this.#whole;
     if (whole?.logLength !== this.row.logLength || whole.inbox.length !== this.row.inboxLength) {
       this.#whole = undefined;
-      return this.store.read(request);
+      return (this.meter ?? this.store).read(request);
     }
     const { logFrom = Infinity, inboxFrom = Infinity, inboxTo } = request;
     return {
@@ -167,17 +212,37 @@ export class Claim {
     };
   }
 
-  toCommit({ batch, patch, release, ifInboxLength }: Write): Commit {
+  toCommit({ batch, patch: given, release, ifInboxLength }: Write): Commit {
+    const patch = batch && this.upkeep ? this.upkeep(batch, given, release !== undefined) : given;
     const { runId, logLength: position } = this.row;
     const [count, text] = batch ? [batch.count, batch.text] : [0, ""];
-    return { runId, token: this.#token, position, count, text, ifInboxLength, patch, release };
+    return {
+      runId,
+      token: this.#token,
+      position,
+      count,
+      text,
+      ifInboxLength,
+      patch,
+      release: release && this.#paced(release),
+    };
   }
 
   /** False if the inbox grew past `ifInboxLength`, and nothing was written. */
   async commit(write: Write): Promise<boolean> {
     if (this.isLost) throw new ClaimLost();
     const commit = this.toCommit(write);
-    return this.absorb(commit, await this.ask(() => this.store.commit(commit)));
+    const send = async () => {
+      const sentAt = (this.#sentAt = monotonicMs());
+      try {
+        const result = await this.store.commit(commit);
+        if (result.outcome !== "fenced") this.time.observe(result.now, monotonicMs() - sentAt);
+        return result;
+      } finally {
+        this.#sentAt = undefined;
+      }
+    };
+    return this.absorb(commit, await this.ask(send));
   }
 
   absorb(commit: Commit, result: CommitResult): boolean {
@@ -196,6 +261,7 @@ export class Claim {
       this.inboxAccountedFor = commit.ifInboxLength ?? this.inboxAccountedFor;
       this.hasAppended ||= commit.count > 0;
       countCommit(this.row.workflow);
+      this.meter?.committed(commit);
       if (commit.release) {
         // A look or a renewal that overtook this answer took our own release for a takeover.
         this.isLost = false;
@@ -213,13 +279,13 @@ export class Claim {
   get mayHaveExpired(): boolean {
     // A simulated freeze takes no real time, and ends the lease however short it is.
     if (this.virtual) return this.now() > this.#confirmedAt;
-    return monotonicMs() - this.#renewedAt >= this.leaseMs;
+    return this.lease.mayHaveEnded;
   }
 
   /** Makes sure that the run is still ours. */
   async confirm(): Promise<void> {
     this.#confirmedAt = this.now();
-    await this.ask(() => this.#renew());
+    if (!(await this.ask(() => this.lease.renew()))) this.lose();
     if (this.isLost) throw new ClaimLost();
   }
 
@@ -254,7 +320,14 @@ export class Claim {
     if (!this.#timer) return;
     this.isLost = true;
     this.close();
+    if (this.lease.wasCutOff && !this.virtual) this.excuse();
     this.onNews?.();
+  }
+
+  /** Tells the store, when it is back, that this claim ended in an outage. A first strike is not worth that. */
+  excuse(): void {
+    if (this.row.strikes > 0 && !this.#isExcused) void excuseLostClaim(this.store, this.row);
+    this.#isExcused = true;
   }
 
   /** Stops the heartbeat. */
@@ -272,20 +345,25 @@ export class Claim {
     this.onNews?.();
   }
 
-  async #renew(): Promise<void> {
-    const askedAt = monotonicMs();
-    if (await this.store.renew(this.runId, this.#token, this.leaseMs)) this.#renewedAt = askedAt;
-    else this.lose();
+  #paced(release: NonNullable<Commit["release"]>): Commit["release"] {
+    const { dueAt } = release;
+    const { lagPauseMs } = this.#terms;
+    if (!this.#clock || lagPauseMs === undefined || typeof dueAt !== "number") return release;
+    const [storeNow, leftMs] = [this.time.storeNow(), dueAt - this.now()];
+    return leftMs > 0 && dueAt <= storeNow ? { dueAt: storeNow + Math.ceil(Math.min(leftMs, lagPauseMs)) } : release;
   }
 
   #beat(): void {
     const now = monotonicMs();
-    if (now - this.#renewedAt >= this.leaseMs / 4 && !this.#isRenewing) {
-      this.#isRenewing = true;
-      const done = () => (this.#isRenewing = false);
-      this.#renew().then(done, done);
-    }
+    // The slot may be another run's by now, and a renewal would be refused.
+    if (this.row.holdsSlot && this.lease.wasCutOff) return this.lose();
+    this.lease.beat(() => this.lose());
     if (now - this.#committedAt >= POLL_MS / 2 && !this.virtual) this.poke();
+    if (now - (this.#sentAt ?? now) >= UNANSWERED_MS) {
+      this.#sentAt = undefined;
+      const detail = `The store has not answered a commit of run ${quote(this.runId)} in ${UNANSWERED_MS / 1000}s.`;
+      this.#terms.report?.(refusal("store-unavailable", `${detail} Check its locks and its connections.`));
+    }
     this.#timer?.refresh();
   }
 }

@@ -2,11 +2,11 @@ import type { WorkflowDefinition } from "../../core/definition.ts";
 import { NondeterminismError, quote, refusal, type WorkflowError } from "../../core/errors.ts";
 import { loadDecoder } from "../../core/log/decode.ts";
 import type { CursorEvent, FinalEvent, History } from "../../core/log/events.ts";
-import type { Host } from "../../core/machine/machine.ts";
+import type { Host, Machine } from "../../core/machine/machine.ts";
 import { replay, replayMore } from "../../core/machine/replay.ts";
 import { statusOf } from "../../core/row/finish.ts";
-import { type Blockage, isOver } from "../../core/row/note.ts";
-import type { NewRun } from "../../core/store/contract.ts";
+import { type Blockage, isOver, statusBeforeClaim } from "../../core/row/note.ts";
+import type { NewRun, RunRow } from "../../core/store/contract.ts";
 import { toIso } from "../../core/time.ts";
 import { doFinishDuties } from "./finish-duties.ts";
 import { cancelChildren } from "./children.ts";
@@ -16,17 +16,17 @@ import { endByForce } from "./force.ts";
 import { createHost } from "./host.ts";
 import { charsOf, checkResumable, type LoadedHistory, loadFinal, loadHistory, unknownRun } from "../reading/load.ts";
 import { outcomeOfRow, resultOf } from "../reading/outcome.ts";
+import { outsideRequests } from "../process/async-context.ts";
 import { retryTransient } from "../process/retry-transient.ts";
+import { isInWorkflowCode } from "../process/scope.ts";
+import { sealedMachines } from "../process/sealed.ts";
 import { startPassSpan } from "../telemetry/spans.ts";
 import type { Logger, RunOutcome } from "../types.ts";
 import { announce } from "../process/waiters.ts";
+import type { Admission } from "./quarantine.ts";
+import { upkeepOf } from "./upkeep.ts";
 import type { WarmRun, WarmRuns } from "./warm.ts";
 import { Writer } from "./writer.ts";
-
-/** Takeovers in a row, with no event appended between them, after which a run is blocked. */
-export const STRIKES_MAX = 5;
-/** Takeovers in a row after which a run is tried with no neighbours. */
-export const STRIKES_ALONE = 2;
 
 export interface PassOptions {
   readonly definition: WorkflowDefinition;
@@ -42,9 +42,12 @@ export interface PassOptions {
 /** All that is done for a run under one claim. If `run` rejects, the claim may still be held. */
 export class Pass {
   readonly claim: Claim;
+  /** For a suspect, before `run`. */
+  admission: Admission | undefined;
   readonly #options: PassOptions;
   readonly #host: Host;
   #driver: Driver | undefined;
+  #hasBeenOver = false;
   #mode: Mode = "running";
 
   constructor(claim: Claim, options: PassOptions) {
@@ -54,7 +57,7 @@ export class Pass {
     claim.onNews = wake;
     this.#host = createHost({
       limits: claim.store.limits,
-      logger: options.logger,
+      logger: options.warm && options.hasCaller ? inCallersContext(options.logger, claim) : options.logger,
       now: claim.now,
       random: claim.virtual?.random,
       uuid: claim.virtual?.uuid,
@@ -97,6 +100,7 @@ export class Pass {
       if ("handedOver" in halt) return { status: "running", wakeAt: toIso(claim.now()) };
       if ("forced" in halt) return this.#ended(await endByForce(claim, halt.forced));
       if (halt.isReleased || (await this.#doFinishDuties(halt.final))) return this.#ended(halt.final);
+      this.#hasBeenOver = true;
     }
   }
 
@@ -137,8 +141,11 @@ export class Pass {
   async #execute(known: LoadedHistory | undefined): Promise<Exclude<Halt, { continued: History }>> {
     const { claim } = this;
     const { definition, warm } = this.#options;
-    const isCondemned = claim.row.strikes >= STRIKES_ALONE && !(await this.#beginTrial());
-    if (isCondemned && claim.row.inboxOpen) throw crashesError(claim.runId);
+    const { admission } = this;
+    this.admission = undefined;
+    if (admission?.verdict === "try") await claim.commit({ patch: { note: claim.noteWith(admission.note) } });
+    const isCondemned = admission?.verdict === "guilty" && claim.row.strikes > 0;
+    if (isCondemned && claim.row.inboxOpen) throw crashesError(claim.row);
     let history = known;
     let run = history ? undefined : await this.#rewarm();
     for (;;) {
@@ -147,13 +154,17 @@ export class Pass {
         await this.#checkStillOurs(loaded.cursor);
         const force = loaded.inbox.findLast((event) => event.type === "cancel-requested" && event.data.force);
         if (force?.type === "cancel-requested") return { forced: force.data.reason };
-        if (isCondemned) throw crashesError(claim.runId);
+        if (isCondemned) throw crashesError(claim.row);
         checkResumable(loaded, claim.row);
         const { effectsDone } = claim.note;
-        run = { machine: await replay(definition, loaded, this.#host, { effectsDone }), chars: loaded.chars };
+        const replayed = () => replay(definition, loaded, this.#host, { effectsDone });
+        // Workflow code keeps the context of its first turn, and a warm machine may go on for another caller.
+        run = { machine: await (warm ? outsideRequests(replayed) : replayed()), chars: loaded.chars };
       }
       const writer = new Writer(claim, run.machine, run.chars);
-      const halt = await this.#drive(writer);
+      if (this.#lacksSlot(run.machine) && (await this.#giveBack(run.machine))) return { handedOver: true };
+      claim.upkeep = upkeepOf(writer);
+      const halt = await this.#drive(writer).finally(() => (claim.upkeep = undefined));
       if ("parked" in halt) warm?.keep(writer);
       if (!("continued" in halt)) return halt;
       // The children of an earlier generation are on their own.
@@ -164,22 +175,27 @@ export class Pass {
     }
   }
 
+  /** A claim that seemed only to end or tidy a run took no slot, but `retryRun` has given that run more to do. */
+  #lacksSlot({ mailbox, deadline }: Machine): boolean {
+    const { row, storeNow } = this.claim;
+    if (!this.#options.definition.options.concurrency || row.holdsSlot || row.finishedAt !== null) return false;
+    const isEnding = mailbox.cancel !== undefined || (deadline ?? Number.POSITIVE_INFINITY) <= storeNow;
+    return !isEnding && (this.#hasBeenOver || (row.endsAt ?? Number.POSITIVE_INFINITY) <= storeNow);
+  }
+
+  #giveBack({ mailbox, deadline }: Machine): Promise<boolean> {
+    const patch = { status: statusBeforeClaim(this.claim.row), endsAt: deadline ?? null };
+    return this.claim.commit({ patch, release: { dueAt: "now" }, ifInboxLength: mailbox.length });
+  }
+
   /** Events past the claimed row's end are a successor's, written while we stalled, unless the store is damaged. */
   async #checkStillOurs(events: readonly CursorEvent[]): Promise<void> {
     if ((events.at(-1)?.seq ?? 0) >= this.claim.row.logLength) await this.claim.confirm();
   }
 
-  /** False once a suspect has had its trials. Strikes alone prove nothing: neighbours and outages cause them too. */
-  async #beginTrial(): Promise<boolean> {
-    const { claim } = this;
-    const { trials = 0 } = claim.note;
-    if (claim.row.strikes >= STRIKES_MAX && trials >= STRIKES_MAX - STRIKES_ALONE) return false;
-    await claim.commit({ patch: { note: claim.noteWith({ trials: trials + 1 }) } });
-    return true;
-  }
-
   #drive(writer: Writer): Promise<Halt> {
     const driver = (this.#driver = new Driver(writer));
+    if (this.claim.store.isSealed) sealedMachines.add(writer.machine);
     if (this.#mode !== "running") driver.setMode(this.#mode);
     const span = startPassSpan(writer.machine, this.claim.note.trace, this.#options.hasCaller === true);
     if (!span) return driver.drive();
@@ -200,11 +216,8 @@ export class Pass {
     const { machine } = run;
     const { start, journal, mailbox } = machine;
     const isSame = machine.definition === this.#options.definition && start.data.nonce === row.nonce;
-    if (!isSame || start.seq !== row.logStart || machine.fault) return undefined;
-    machine.host = this.#host;
-    machine.liveTurns = 0;
-    // The last pass may have had another clock, as in a tick for a later instant.
-    machine.inboxReadUpTo = machine.inboxToReadUpTo = 0;
+    if (!isSame || start.seq !== row.logStart || machine.code.fault) return undefined;
+    machine.moveTo(this.#host);
     if (journal.length === row.logLength) return run;
 
     const [logFrom, inboxFrom] = [journal.length, mailbox.length];
@@ -218,6 +231,15 @@ export class Pass {
   }
 }
 
+/** The code of a warm run has no context of its own, and a logger may look for the request's. */
+function inCallersContext(logger: Logger, claim: Claim): Logger {
+  const at = (level: keyof Logger): Logger["info"] => (message, fields) => {
+    const send = () => logger[level](message, fields);
+    return isInWorkflowCode() ? claim.inContext(send) : send();
+  };
+  return { debug: at("debug"), info: at("info"), warn: at("warn"), error: at("error") };
+}
+
 function spanEndOf(halt: Halt): [status: string, failure?: { error: unknown }] {
   if ("parked" in halt) return [halt.parked.status];
   if (!("final" in halt)) return ["continued" in halt ? "continued" : "forced" in halt ? "cancelled" : "handed over"];
@@ -227,10 +249,10 @@ function spanEndOf(halt: Halt): [status: string, failure?: { error: unknown }] {
 
 const crashErrors = new WeakSet<object>();
 
-function crashesError(runId: string): WorkflowError {
+function crashesError({ runId, strikes }: RunRow): WorkflowError {
   const error = refusal(
     "conflict",
-    `Run ${quote(runId)} is blocked: ${STRIKES_MAX} workers in a row died or froze on it without recording anything. ` +
+    `Run ${quote(runId)} is blocked: ${strikes} workers in a row died or froze on it, the last ones with no other suspect. ` +
       "Fix the step that takes them down, then call retryRun; or end the run with cancelRun.",
   );
   crashErrors.add(error);

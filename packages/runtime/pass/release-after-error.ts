@@ -22,6 +22,7 @@ async function release(claim: Claim, write: Write, ifUnseen: Write["patch"], see
 
 /** For `executeRun`, whose caller gets the error: the row goes back to how it was. */
 export async function releaseAsItWas(claim: Claim, error: unknown, inboxLengthAtClaim: number): Promise<void> {
+  if (isOutage(error)) claim.excuse();
   if (claim.isLost || isOutage(error)) return;
   const blockage = error instanceof WorkflowError ? blockageOf(error) : undefined;
   if (blockage?.reason === "crashes") return block(claim, blockage);
@@ -30,9 +31,11 @@ export async function releaseAsItWas(claim: Claim, error: unknown, inboxLengthAt
   await release(claim, { patch, release: { dueAt: hasAppended ? "now" : dueSince } }, patch, inboxLengthAtClaim);
 }
 
-/** For the scheduler: the run is marked, and tried again later unless it takes workers down. */
-export async function releaseAsBlocked(claim: Claim, error: WorkflowError): Promise<void> {
-  if (!claim.isLost && !isOutage(error)) await block(claim, blockageOf(error));
+/** For the scheduler: the run is marked, and tried again later unless it takes workers down. False if it was not. */
+export async function releaseAsBlocked(claim: Claim, error: WorkflowError): Promise<boolean> {
+  if (claim.isLost || isOutage(error)) return false;
+  await block(claim, blockageOf(error));
+  return true;
 }
 
 async function block(claim: Claim, blocked: Blockage): Promise<void> {

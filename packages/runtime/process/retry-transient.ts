@@ -1,8 +1,8 @@
 import { messageOf, refusal, WorkflowError } from "../../core/errors.ts";
-import { monotonicMs } from "./scope.ts";
+import { monotonicMs, yieldIfDue } from "./scope.ts";
 
 /** Whether to send a failed store call again, given how long it has been failing. */
-export type KeepTrying = (failingForMs: number) => boolean;
+export type KeepTrying = (failingForMs: number, error: unknown) => boolean;
 
 const CALLER_WAITS_MS = 2000;
 
@@ -24,12 +24,16 @@ export async function retryTransient<Value>(
   keepTrying: KeepTrying = whileCallerWaits,
 ): Promise<Value> {
   try {
-    return await call(false);
+    const value = await call(false);
+    // A store may answer without leaving the microtask queue, and then a burst of calls would starve lease renewals.
+    const pause = yieldIfDue();
+    if (pause) await pause;
+    return value;
   } catch (error) {
     if (!isTransient(error)) throw error;
   }
   const since = monotonicMs();
-  const goesOn = (error: unknown) => isTransient(error) && keepTrying(monotonicMs() - since);
+  const goesOn = (error: unknown) => isTransient(error) && keepTrying(monotonicMs() - since, error);
   // The first repeat goes at once: most often a connection was lost, and the next one works.
   const repeat = async () => call(true);
   return repeat()

@@ -1,7 +1,10 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import { setImmediate } from "node:timers";
 import { promiseHooks } from "node:v8";
+import { messageOf, quote } from "../../core/errors.ts";
 import { Machine } from "../../core/machine/machine.ts";
+import { catchRejections } from "./foreign-rejections.ts";
+import { sealedMachines } from "./sealed.ts";
 
 // Tells workflow code from step bodies and from the application, and ends each turn exactly.
 
@@ -38,6 +41,17 @@ function markHandled(promise: Promise<unknown>): void {
   isMarking = false;
 }
 
+/** Workflow code that goes on between turns, after a foreign await, makes promises that no turn sees. */
+function catchForeign(reason: unknown): boolean {
+  const scope = scopes.getStore();
+  if (!(scope instanceof Machine)) return false;
+  const fields = { runId: scope.runId, workflow: scope.definition.name };
+  const remedy = "Move the call that made it into ctx.step().";
+  const why = sealedMachines.has(scope) ? "" : ` with ${quote(messageOf(reason))}`;
+  scope.host.log("error", `dacapo: A promise of workflow code rejected${why}. ${remedy}`, fields);
+  return true;
+}
+
 /** A tick that is queued from a microtask runs only once the microtask queue is empty. */
 export function runTurn(machine: Machine, begin: () => void): Promise<void> {
   return new Promise((resolve) => {
@@ -46,12 +60,15 @@ export function runTurn(machine: Machine, begin: () => void): Promise<void> {
       resolve();
     };
     void resolved.then(() => nextTick(end));
+    catchRejections(catchForeign);
     if (openTurns++ === 0) stopMarking = promiseHooks.onInit(markHandled) as () => void;
     // Later turns resume code that has kept this scope.
-    if (machine.turns === 0) scopes.run(machine, begin);
+    if (machine.code.turns === 0) scopes.run(machine, begin);
     else begin();
   });
 }
+
+export const isInWorkflowCode = (): boolean => scopes.getStore() instanceof Machine;
 
 export function runInStep<Value>(scope: StepScope, body: () => Value): Value {
   return scopes.run(scope, body);

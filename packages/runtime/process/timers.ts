@@ -10,3 +10,12 @@ export function afterMs(ms: number, fire: () => void): () => void {
   arm(Math.max(0, ms));
   return () => clearTimeout(timer);
 }
+
+/** False if `work` is still pending after so much real time. */
+export function endsWithin(ms: number, work: Promise<unknown>): Promise<boolean> {
+  return new Promise((resolve) => {
+    const cancel = afterMs(ms, () => resolve(false));
+    const ended = () => (cancel(), resolve(true));
+    work.then(ended, ended);
+  });
+}

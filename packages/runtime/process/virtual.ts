@@ -8,6 +8,8 @@ export const VIRTUAL: unique symbol = Symbol.for("dacapo.virtual");
 export interface Virtual {
   /** Returns the function that cancels it. */
   setTimer(at: number, fire: () => void): () => void;
+  /** Keeps a pass waiting until `at`, or until the signal aborts, while time goes on. */
+  hold(at: number, signal: AbortSignal | undefined): Promise<void>;
   /** Calls `poll` whenever an inbox may have grown. Returns the function that ends this. */
   onPoll(poll: () => void): () => void;
   readonly random: () => number;
@@ -25,4 +27,20 @@ export const virtualOf = (clock: Clock | undefined): Virtual | undefined =>
 export function afterMsBy(clock: Clock | undefined, ms: number, fire: () => void): () => void {
   const virtual = virtualOf(clock);
   return clock && virtual ? virtual.setTimer(clock.now() + ms, fire) : afterMs(ms, fire);
+}
+
+/** Resolves after so long, in virtual time if the clock keeps that, or as soon as the signal aborts. */
+export function pauseBy(clock: Clock | undefined, ms: number, signal?: AbortSignal): Promise<void> {
+  const virtual = virtualOf(clock);
+  if (clock && virtual) return virtual.hold(clock.now() + ms, signal);
+  return new Promise((resolve) => {
+    if (signal?.aborted) return resolve();
+    const end = () => {
+      cancel();
+      signal?.removeEventListener("abort", end);
+      resolve();
+    };
+    const cancel = afterMs(ms, end);
+    signal?.addEventListener("abort", end);
+  });
 }

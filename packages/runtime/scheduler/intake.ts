@@ -1,15 +1,18 @@
 import { randomUUID } from "node:crypto";
-import type { Claimed, ListQuery, RunRow } from "../../core/store/contract.ts";
-import type { Clock } from "../../core/time.ts";
-import { STRIKES_MAX } from "../pass/pass.ts";
+import { requireFeature } from "../../core/store/features.ts";
+import { quote } from "../../core/errors.ts";
+import type { ClaimDueRequest, Claimed, ConcurrencyLimit, RunRow } from "../../core/store/contract.ts";
 import { outsideRequests } from "../process/async-context.ts";
 import { retryTransient } from "../process/retry-transient.ts";
 import { monotonicMs } from "../process/scope.ts";
+import { TICK } from "./hooks.ts";
 import type { Settings } from "./options.ts";
 import { SERVICES } from "./services.ts";
-import { type PassEnd, TICK, type Worker } from "./worker.ts";
+import type { Occasion, PassEnd, Worker } from "./worker.ts";
 
 const CLAIMS_AT_ONCE_MAX = 1000;
+/** No notice tells of a slot that another process has freed, so a worker that was refused one asks this often. */
+const SLOT_POLL_MS = 200;
 
 export interface Haul {
   readonly claimed: readonly Claimed[];
@@ -19,13 +22,23 @@ export interface Haul {
   readonly nextDueInMs: number | undefined;
 }
 
+/** On a store that can, claims are always made in turns: any run may have been given a group or a priority. */
+function turnsOf({ store, workflows }: Settings): ClaimDueRequest["inTurns"] {
+  const concurrency = new Map<string, ConcurrencyLimit>();
+  for (const { name, options } of workflows.values()) {
+    if (!options.concurrency) continue;
+    requireFeature(store, "flow", `The concurrency of workflow ${quote(name)}`);
+    concurrency.set(name, options.concurrency);
+  }
+  return store.features?.flow && { concurrency };
+}
+
 /** Claims runs for a worker's free slots. */
 export class Intake {
   readonly #settings: Settings;
   readonly #worker: Worker;
   readonly #names: readonly string[];
-  /** Where the search for blocked runs has got to. New code may unblock them, so each is tried once at the start. */
-  #revisit: Pick<ListQuery, "after"> | undefined = {};
+  readonly #inTurns: ClaimDueRequest["inTurns"];
   readonly #unstarted = new Set(SERVICES);
   #last: Promise<unknown> = Promise.resolve();
 
@@ -33,12 +46,13 @@ export class Intake {
     this.#settings = settings;
     this.#worker = worker;
     this.#names = [...settings.workflows.keys()];
+    this.#inTurns = turnsOf(settings);
   }
 
   /** One at a time, so that no slot is filled twice. */
-  fill(clock: Clock | undefined): Promise<Haul> {
+  fill(occasion: Occasion): Promise<Haul> {
     // A tick, or a notice, may come from inside a request, whose context the passes must not inherit.
-    const fill = () => outsideRequests(() => this.#fill(clock));
+    const fill = () => outsideRequests(() => this.#fill(occasion));
     return (this.#last = this.#last.then(fill, fill));
   }
 
@@ -46,54 +60,64 @@ export class Intake {
     await this.#last.catch(() => {});
   }
 
-  async #fill(clock: Clock | undefined): Promise<Haul> {
-    const { store, owner, leaseMs } = this.#settings;
-    const limit = Math.min(this.#worker.freeSlots, CLAIMS_AT_ONCE_MAX);
-    if (limit <= 0) return { claimed: [], passes: [], isCapped: true, nextDueInMs: undefined };
-    if (this.#names.length === 0) return { claimed: [], passes: [], isCapped: false, nextDueInMs: undefined };
-    if (this.#unstarted.size > 0) await this.#startServices(clock);
-    const askedAt = monotonicMs();
-    const revisited = this.#revisit ? await this.#claimBlocked(limit) : [];
-    const passes = this.#worker.take(revisited, askedAt, clock);
-    const room = Math.min(this.#worker.freeSlots, limit);
-    if (room <= 0) return { claimed: revisited, passes, isCapped: true, nextDueInMs: undefined };
+  get #room(): number {
+    return Math.min(this.#worker.freeSlots, CLAIMS_AT_ONCE_MAX);
+  }
 
-    const dueBy = clock && Math.floor(clock.now());
-    const request = { workflows: this.#names, limit: room, dueBy, token: randomUUID(), owner, leaseMs };
-    const { claimed, nextDueInMs } = await retryTransient(() => store.claimDue(request));
+  async #fill(occasion: Occasion): Promise<Haul> {
+    const { store, owner, leaseMs } = this.#settings;
+    const worker = this.#worker;
+    if (this.#names.length === 0) return { claimed: [], passes: [], isCapped: false, nextDueInMs: undefined };
+    if (this.#unstarted.size > 0 && worker.isOpen) await this.#startServices(occasion);
+    let askedAt = monotonicMs();
+    const revisited = this.#room > 0 && worker.blocked.isDue ? await this.#claimBlocked(this.#room) : [];
+    const passes = worker.take(revisited, askedAt, occasion);
+    const limit = this.#room;
+    if (limit <= 0) return { claimed: revisited, passes, isCapped: true, nextDueInMs: undefined };
+
+    const dueBy = occasion.clock && Math.floor(occasion.clock.now());
+    const request = {
+      workflows: this.#names,
+      limit,
+      dueBy,
+      inTurns: this.#inTurns,
+      token: randomUUID(),
+      owner,
+      leaseMs,
+    };
+    const { claimed, nextDueInMs, isFull } = await retryTransient(() => {
+      askedAt = monotonicMs();
+      return store.claimDue(request);
+    });
     return {
       claimed: revisited.concat(claimed),
-      passes: passes.concat(this.#worker.take(claimed, askedAt, clock)),
-      isCapped: claimed.length === room || this.#revisit !== undefined,
-      nextDueInMs,
+      passes: passes.concat(worker.take(claimed, askedAt, occasion)),
+      isCapped: claimed.length === limit || worker.blocked.isPressing,
+      nextDueInMs: isFull ? Math.min(nextDueInMs ?? SLOT_POLL_MS, SLOT_POLL_MS) : nextDueInMs,
     };
   }
 
   /** One that fails holds no run up, and is tried again at the next look. */
-  async #startServices(clock: Clock | undefined): Promise<void> {
+  async #startServices({ clock }: Occasion): Promise<void> {
     for (const service of this.#unstarted) {
       try {
         await service.start?.({ ...this.#settings.host, clock });
         this.#unstarted.delete(service);
       } catch (error) {
-        this.#worker.report(TICK, error);
+        this.#worker.hooks.report(TICK, error);
       }
     }
   }
 
   async #claimBlocked(limit: number): Promise<Claimed[]> {
-    const { store, owner, leaseMs, workflows } = this.#settings;
-    const query = { statuses: ["blocked" as const], limit, ...this.#revisit };
-    const rows = await retryTransient(() => store.list(query));
-    const last = rows[limit - 1];
-    this.#revisit = last && { after: { createdAt: last.createdAt, runId: last.runId } };
+    const { store, owner, leaseMs } = this.#settings;
     const claim = async ({ runId, workflow }: RunRow): Promise<Claimed[]> => {
-      const request = { runId, workflow, token: randomUUID(), owner, leaseMs };
-      // One that we miss here is tried after its backoff.
+      const concurrency = this.#inTurns?.concurrency.get(workflow);
+      const request = { runId, workflow, concurrency, token: randomUUID(), owner, leaseMs };
+      // One that we miss here is met again, or tried after its backoff.
       const answer = await retryTransient(() => store.claim(request)).catch(() => undefined);
       return answer?.outcome === "claimed" ? [answer] : [];
     };
-    const ours = rows.filter((row) => workflows.has(row.workflow) && row.strikes < STRIKES_MAX);
-    return (await Promise.all(ours.map(claim))).flat();
+    return (await Promise.all((await this.#worker.blocked.next(limit)).map(claim))).flat();
   }
 }

@@ -9,14 +9,17 @@ const NOTHING_DUE = { isCapped: false, nextDueInMs: undefined };
 const settle = Effect.promise(() => new Promise((resolve) => setImmediate(() => setImmediate(resolve))));
 
 const started = Effect.fnUntraced(function* (answer: Resident["look"] = async () => NOTHING_DUE) {
-  const seen = { looks: 0, subscriptions: 0, listeners: undefined as unknown as Listeners };
+  const seen = { looks: 0, sweeps: 0, subscriptions: 0, listeners: undefined as unknown as Listeners };
   const subscribe = (listeners: Listeners) => {
     seen.listeners = listeners;
     seen.subscriptions++;
     return () => void seen.subscriptions--;
   };
   const look = () => (seen.looks++, answer());
-  const fiber = yield* Effect.forkChild(reside({ intervalMs: 1000, subscriptions: [subscribe], look }));
+  const sweep = async () => void seen.sweeps++;
+  const fiber = yield* Effect.forkChild(
+    reside({ intervalMs: 1000, subscriptions: [subscribe], look, sweep, sweepEveryMs: 60_000 }),
+  );
   const looksAfter = (ms: number) =>
     settle.pipe(
       Effect.andThen(TestClock.adjust(ms)),
@@ -50,6 +53,23 @@ it.effect("slows down while a run stays due and nothing moves", () =>
     const looks = [];
     for (const ms of [1, 3, 7, 14, 1]) looks.push(yield* looksAfter(ms));
     expect(looks).toEqual([3, 4, 5, 5, 6]);
+  }),
+);
+
+it.effect("keeps to a pace that a look asks for, however long it is idle", () =>
+  Effect.gen(function* () {
+    const { looksAfter } = yield* started(async () => ({ isCapped: false, nextDueInMs: 200 }));
+    for (let n = 2; n < 16; n++) expect(yield* looksAfter(200)).toBe(n);
+  }),
+);
+
+it.effect("sweeps once a minute until it is stopped", () =>
+  Effect.gen(function* () {
+    const { seen, fiber, looksAfter } = yield* started();
+    for (const ms of [60_000, 60_000, 59_000]) yield* looksAfter(ms);
+    yield* Fiber.interrupt(fiber);
+    yield* looksAfter(60_000);
+    expect(seen.sweeps).toBe(2);
   }),
 );
 

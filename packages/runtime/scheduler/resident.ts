@@ -17,10 +17,16 @@ export interface Resident {
   readonly subscriptions: readonly ((listeners: Listeners) => (() => void) | undefined)[];
   /** Claims what is due. It never rejects. */
   readonly look: () => Promise<Pick<Haul, "isCapped" | "nextDueInMs">>;
+  /** It never rejects. */
+  readonly sweep: () => Promise<void>;
+  readonly sweepEveryMs: number;
 }
 
+/** A run that falls due further ahead than this is a timer, and not one that we keep failing to advance. */
+const IMMINENT_MS = 50;
+
 /** Looks now, at each interval, and sooner when told of a reason. Interrupting it waits for the look under way. */
-export function reside({ intervalMs, subscriptions, look }: Resident): Effect.Effect<never> {
+export function reside({ intervalMs, subscriptions, look, sweep, sweepEveryMs }: Resident): Effect.Effect<never> {
   return Effect.gen(function* () {
     const clock = yield* Effect.clockWith(Effect.succeed);
     const now = () => Number(clock.monotonicTimeNanosUnsafe()) / 1e6;
@@ -45,11 +51,13 @@ export function reside({ intervalMs, subscriptions, look }: Resident): Effect.Ef
       const opened = Effect.sync(() => subscribe({ runFellDue: lookNow, passEnded }));
       yield* Effect.acquireRelease(opened, (end) => Effect.sync(() => end?.()));
     }
+    const sweeping = Effect.uninterruptible(Effect.promise(sweep));
+    yield* Effect.forkScoped(Effect.forever(Effect.delay(sweeping, sweepEveryMs)));
     for (;;) {
       lookAt = now() + intervalMs;
       const haul = yield* Effect.uninterruptible(Effect.promise(look));
       isCapped = haul.isCapped;
-      idleLooks++;
+      idleLooks = (haul.nextDueInMs ?? 0) < IMMINENT_MS ? idleLooks + 1 : 0;
       if (haul.nextDueInMs === 0 && isCapped) lookNow();
       else if (haul.nextDueInMs !== undefined) lookIn(haul.nextDueInMs);
       while (now() < lookAt) {

@@ -3,15 +3,20 @@ import { refusal } from "../../core/errors.ts";
 import { type Duration, type Instant, parseDuration, parseInstant } from "../../core/time.ts";
 import { outsideRequests } from "../process/async-context.ts";
 import { yieldIfDue } from "../process/scope.ts";
+import { afterMs } from "../process/timers.ts";
 import { afterMsBy } from "../process/virtual.ts";
 import { observeBacklog } from "../telemetry/metrics.ts";
+import { TICK } from "./hooks.ts";
+import { SWEEP_EVERY_MS, sweep } from "./housekeeping.ts";
 import { Intake } from "./intake.ts";
 import { type SchedulerOptions, type Settings, settingsOf } from "./options.ts";
 import type { Listeners, Resident } from "./resident.ts";
 import { runTick } from "./tick.ts";
-import { TICK, Worker } from "./worker.ts";
+import { Worker } from "./worker.ts";
 
 const DEFAULT_GRACE_MS = 10_000;
+/** How long after the grace a store that does not answer may hold a stop up. */
+const HANDOVER_MS = 5000;
 
 export interface StopOptions {
   /** How long running steps get to finish before they are aborted. Default 10 seconds. */
@@ -27,7 +32,11 @@ export class Scheduler {
   /** Resolves to the function that ends the background work. */
   #residing: Promise<() => Promise<void>> | undefined;
   #stopping: Promise<void> | undefined;
+  /** Ends the stop under way without waiting for the store any longer. */
+  #giveUp: (() => void) | undefined;
   #wantsStart = false;
+  /** For ticks. A started scheduler keeps its own pace. */
+  #sweepAt = 0;
 
   constructor(options: SchedulerOptions) {
     this.#settings = settingsOf(options);
@@ -53,7 +62,12 @@ export class Scheduler {
     const given = this.#settings.clock;
     const floor = now === undefined ? undefined : parseInstant(now, "time of the tick");
     const clock = floor === undefined ? given : { now: () => Math.max(floor, given?.now() ?? Date.now()) };
-    await runTick(this.#intake, this.#worker, clock);
+    const worker = this.#worker;
+    await runTick(this.#intake, worker, clock);
+    const time = given?.now() ?? Date.now();
+    if (this.#residing || time < this.#sweepAt) return;
+    this.#sweepAt = time + SWEEP_EVERY_MS;
+    await sweep(this.#settings, worker);
   }
 
   /**
@@ -66,17 +80,25 @@ export class Scheduler {
     const worker = this.#worker;
     this.#wantsStart = false;
     this.#stopping ??= this.#drain();
-    const cancelGrace = afterMsBy(this.#settings.clock, graceMs, () => worker.setMode("leaving"));
+    const giveUp = this.#giveUp;
+    let cancelTimer = afterMsBy(this.#settings.clock, graceMs, () => {
+      worker.setMode("leaving");
+      cancelTimer = afterMs(HANDOVER_MS, () => giveUp?.());
+    });
     await this.#stopping;
-    cancelGrace();
+    cancelTimer();
   }
 
   async #drain(): Promise<void> {
-    this.#worker.setMode("draining");
-    await this.#residing?.then((end) => end());
-    await this.#intake.settled();
-    await this.#worker.drained();
-    this.#worker.warm.clear();
+    const [worker, intake] = [this.#worker, this.#intake];
+    worker.setMode("draining");
+    const drain = async () => {
+      await this.#residing?.then((end) => end());
+      await intake.settled();
+      await worker.drained();
+    };
+    await Promise.race([drain(), new Promise<void>((resolve) => (this.#giveUp = resolve))]);
+    worker.close();
     this.#worker = new Worker(this.#settings);
     this.#intake = new Intake(this.#settings, this.#worker);
     this.#residing = this.#stopping = undefined;
@@ -84,7 +106,8 @@ export class Scheduler {
   }
 }
 
-function residentOf({ store, clock, intervalMs, workflows }: Settings, worker: Worker, intake: Intake): Resident {
+function residentOf(settings: Settings, worker: Worker, intake: Intake): Resident {
+  const { store, clock, intervalMs, workflows } = settings;
   let stopObserving: (() => void) | undefined;
   const toStore = ({ runFellDue }: Listeners) => {
     try {
@@ -92,7 +115,7 @@ function residentOf({ store, clock, intervalMs, workflows }: Settings, worker: W
         if (kind === "due" && (runId === undefined || !worker.poke(runId))) runFellDue();
       });
     } catch (error) {
-      return void worker.report(TICK, error);
+      return void worker.hooks.report(TICK, error);
     }
   };
   const look: Resident["look"] = async () => {
@@ -100,13 +123,14 @@ function residentOf({ store, clock, intervalMs, workflows }: Settings, worker: W
       // An SDK may be registered after the start.
       stopObserving ??= observeBacklog(store, [...workflows.keys()]);
       await yieldIfDue();
-      const { isCapped, nextDueInMs } = await intake.fill(clock);
+      const { isCapped, nextDueInMs } = await intake.fill({ clock, isTick: false });
       return { isCapped, nextDueInMs: isCapped ? (worker.freeSlots > 0 ? 0 : undefined) : nextDueInMs };
     } catch (error) {
-      worker.report(TICK, error);
+      worker.hooks.report(TICK, error);
       return { isCapped: false, nextDueInMs: undefined };
     }
   };
   const toWorker = ({ passEnded }: Listeners) => worker.onPassEnd(passEnded);
-  return { intervalMs, look, subscriptions: [toStore, toWorker, () => () => stopObserving?.()] };
+  const subscriptions = [toStore, toWorker, () => () => stopObserving?.()];
+  return { intervalMs, look, subscriptions, sweep: () => sweep(settings, worker), sweepEveryMs: SWEEP_EVERY_MS };
 }

@@ -17,6 +17,8 @@ export interface SchedulerService {
   workflows?(host: ServiceHost): readonly WorkflowDefinition[];
   /** Called before the scheduler's first claim, and again at each look until it has succeeded. */
   start?(host: ServiceHost): Promise<void>;
+  /** A bounded share of housekeeping, about once a minute. */
+  sweep?(host: ServiceHost): Promise<void>;
 }
 
 export const SERVICES: readonly SchedulerService[] = [];

@@ -8,7 +8,8 @@ const FOLLOW_UP_MS = 5000;
 
 /** Fills the worker until nothing more is due, and resolves when the passes that it began have ended. */
 export async function runTick(intake: Intake, worker: Worker, clock: Clock | undefined): Promise<void> {
-  const [began, beganAt] = [clock?.now() ?? Date.now(), monotonicMs()];
+  const beganAt = monotonicMs();
+  let began = clock?.now();
   const passes = new Set<Promise<unknown>>();
   // Passes in a row that recorded nothing. A run with two of them is not a reason to go on.
   const fruitless = new Map<string, number>();
@@ -18,10 +19,12 @@ export async function runTick(intake: Intake, worker: Worker, clock: Clock | und
   try {
     while (worker.isOpen) {
       const endsBefore = ends;
-      const haul = await intake.fill(clock);
+      const haul = await intake.fill({ clock, isTick: true });
+      began ??= haul.claimed[0]?.now;
       const isFollowingUp = monotonicMs() - beganAt < FOLLOW_UP_MS;
       const isWanted = haul.claimed.some(
-        ({ row, dueSince }) => (fruitless.get(row.runId) ?? 0) < 2 && (isFollowingUp || (dueSince ?? 0) <= began),
+        ({ row, dueSince }) =>
+          (fruitless.get(row.runId) ?? 0) < 2 && (isFollowingUp || (dueSince ?? 0) <= (began ?? 0)),
       );
       for (const pass of haul.passes) {
         const tracked = pass.then(({ runId, hasProgressed }) => {

@@ -1,49 +1,66 @@
-import { clearInterval, setInterval } from "node:timers";
 import type { WorkflowDefinition } from "../../core/definition.ts";
 import { isProblem, messageOf, quote, refusal, WorkflowError } from "../../core/errors.ts";
-import { isOver, statusBeforeClaim } from "../../core/row/note.ts";
+import { isSuspect } from "../../core/row/blame.ts";
+import { isInternal } from "../../core/row/internal.ts";
+import { isOver, type RunNote, statusBeforeClaim } from "../../core/row/note.ts";
 import type { Claimed } from "../../core/store/contract.ts";
 import type { Clock } from "../../core/time.ts";
 import { Claim, ClaimLost } from "../pass/claim.ts";
 import type { Mode } from "../pass/driver.ts";
-import { Pass, STRIKES_ALONE } from "../pass/pass.ts";
+import { Pass } from "../pass/pass.ts";
+import { needsAdmission, Quarantine } from "../pass/quarantine.ts";
 import { releaseAsBlocked } from "../pass/release-after-error.ts";
-import { recordWake } from "../telemetry/metrics.ts";
-import { afterMs } from "../process/timers.ts";
-import type { RunOutcome } from "../types.ts";
 import { WarmRuns } from "../pass/warm.ts";
-import { isInternal } from "../../core/row/internal.ts";
+import { shareOfHeap } from "../process/heap.ts";
+import { recordWake } from "../telemetry/metrics.ts";
+import type { RunOutcome } from "../types.ts";
+import { BlockedRuns } from "./blocked-runs.ts";
+import { FailingCalls } from "./failing-calls.ts";
+import { Hooks } from "./hooks.ts";
+import { MemoryBudget } from "./memory-budget.ts";
 import type { Settings } from "./options.ts";
 
 const PUT_OFF_MS = 250;
-export const TICK = "(tick)";
+const PUT_OFF_MS_MAX = 1000;
 
 export interface PassEnd {
   readonly runId: string;
   readonly hasProgressed: boolean;
-  /** Milliseconds until the run is due again, if we know. */
+  /** Milliseconds until a look for due runs is worth its while, if we know. */
   readonly dueInMs: number | undefined;
+}
+
+/** How the runs came to be claimed. */
+export interface Occasion {
+  readonly clock: Clock | undefined;
+  readonly isTick: boolean;
 }
 
 interface Held {
   readonly pass: Pass;
   done: Promise<PassEnd>;
   wasPoked: boolean;
+  failing: FailingCalls | undefined;
 }
 
-/** Runs the passes of one scheduler, within its concurrency. */
+/** Runs the passes of one scheduler, within its concurrency, from a start until the next stop. */
 export class Worker {
-  readonly warm: WarmRuns = new WarmRuns();
+  readonly hooks: Hooks;
+  readonly blocked: BlockedRuns;
   readonly #settings: Settings;
+  readonly #warm = new WarmRuns();
+  readonly #memory: MemoryBudget;
+  readonly #quarantine = new Quarantine(() => this.#tell({ runId: "", hasProgressed: false, dueInMs: 0 }));
   readonly #endListeners = new Set<(end: PassEnd) => void>();
   readonly #held = new Set<Held>();
   readonly #byRun = new Map<string, Held>();
-  /** A run that may be what kills workers. Until it records something, nothing else is started. */
-  #suspect: Held | undefined;
   #mode: Mode = "running";
 
   constructor(settings: Settings) {
     this.#settings = settings;
+    this.hooks = new Hooks(settings);
+    this.blocked = new BlockedRuns(settings.store, settings.workflows);
+    this.#memory = new MemoryBudget(shareOfHeap(1 / 16), settings.concurrency);
   }
 
   /** False from the moment that its scheduler begins to stop. */
@@ -51,18 +68,17 @@ export class Worker {
     return this.#mode === "running";
   }
 
-  /** Returns the function that ends the calls. */
+  get freeSlots(): number {
+    return this.isOpen && !this.#quarantine.isIsolating ? this.#settings.concurrency - this.#held.size : 0;
+  }
+
+  /** Also called when a suspect no longer has the worker to itself. Returns the function that ends the calls. */
   onPassEnd(listener: (end: PassEnd) => void): () => void {
     this.#endListeners.add(listener);
     return () => void this.#endListeners.delete(listener);
   }
 
-  get freeSlots(): number {
-    const isWary = this.#suspect !== undefined && !this.#suspect.pass.claim.hasAppended;
-    return isWary || this.#mode !== "running" ? 0 : this.#settings.concurrency - this.#held.size;
-  }
-
-  setMode(mode: Mode): void {
+  setMode(mode: Exclude<Mode, "running">): void {
     this.#mode = mode;
     for (const { pass } of this.#held) pass.setMode(mode);
   }
@@ -70,6 +86,13 @@ export class Worker {
   /** Resolves when the passes that are under way now have ended. */
   async drained(): Promise<void> {
     await Promise.all([...this.#held].map(({ done }) => done));
+  }
+
+  /** Runs that it still holds are left to their leases. */
+  close(): void {
+    this.setMode("leaving");
+    for (const { pass } of this.#held) pass.claim.lose();
+    this.#warm.clear();
   }
 
   /** Tells a run's pass that something has arrived. False if this worker does not hold the run. */
@@ -82,40 +105,30 @@ export class Worker {
   }
 
   /** The promises never reject. */
-  take(claims: readonly Claimed[], askedAt: number, clock: Clock | undefined): Promise<PassEnd>[] {
+  take(claims: readonly Claimed[], askedAt: number, { clock, isTick }: Occasion): Promise<PassEnd>[] {
+    const { store, leaseMs, intervalMs, logger, workflows, wrapStep } = this.#settings;
+    const terms = { store, leaseMs, clock, askedAt, wrapStep, lagPauseMs: isTick ? undefined : intervalMs };
     // Suspects last, so that they wait for the rest of the batch.
-    const isSuspect = ({ row }: Claimed) => row.strikes >= STRIKES_ALONE;
-    return [...claims.filter((claimed) => !isSuspect(claimed)), ...claims.filter(isSuspect)].map((claimed) => {
-      const { store, leaseMs, logger, workflows, wrapStep } = this.#settings;
+    const inOrder = claims.toSorted((a, b) => Number(isSuspect(a.row)) - Number(isSuspect(b.row)));
+    return inOrder.map((claimed, index) => {
       recordWake(claimed);
-      const keepTrying = () => this.#mode !== "leaving";
-      const claim = new Claim(claimed, { store, leaseMs, clock, keepTrying, askedAt, wrapStep });
+      const report = (error: unknown) => this.hooks.report(claimed.row.runId, error, claimed.row.workflow);
+      const keepTrying = (failingForMs: number, error: unknown): boolean =>
+        this.#mode !== "leaving" && (held.failing ??= new FailingCalls(claim, report)).keepTrying(failingForMs, error);
+      const claim = new Claim(claimed, { ...terms, keepTrying, report });
       const definition = workflows.get(claimed.row.workflow) as WorkflowDefinition;
-      const pass = new Pass(claim, { definition, logger, warm: this.warm });
-      if (this.#mode !== "running") pass.setMode(this.#mode);
+      const pass = new Pass(claim, { definition, logger, warm: this.#warm });
+      if (!this.isOpen) pass.setMode(this.#mode);
       const held = { pass, wasPoked: false } as Held;
-      held.done = this.#hold(held, isSuspect(claimed));
+      // The more runs are put off together, the longer they stay away.
+      held.done = this.#hold(held, Math.min(PUT_OFF_MS + 10 * index, PUT_OFF_MS_MAX));
       return held.done;
     });
   }
 
-  report(runId: string, error: unknown): void {
-    const { onError, onTickError, logger } = this.#settings;
-    const log = (cause: unknown) => logger.error(`dacapo: ${messageOf(cause)}`, runId === TICK ? {} : { runId });
-    const tell = async () => {
-      if (runId === TICK && onTickError) await onTickError(error);
-      else if (onError) await onError(runId, error);
-      else log(error);
-    };
-    tell()
-      .catch(log)
-      .catch(() => {});
-  }
-
-  async #hold(held: Held, isSuspect: boolean): Promise<PassEnd> {
+  async #hold(held: Held, putOffMs: number): Promise<PassEnd> {
     const { claim } = held.pass;
-    const { runId } = claim;
-    const neighbours = isSuspect && !this.#suspect ? this.drained() : undefined;
+    const { runId, workflow } = claim.row;
     // Our own lease on it ended, and we took it over from ourselves.
     this.#byRun.get(runId)?.pass.claim.lose();
     this.#byRun.set(runId, held);
@@ -126,80 +139,59 @@ export class Worker {
     let outcome: RunOutcome | undefined;
     let dueInMs: number | undefined;
     try {
-      if (neighbours) {
-        this.#suspect = held;
-        await this.#atMostOneLease(neighbours);
-      }
-      // A second suspect is let go, or it would share the blame if the first takes this process down.
-      outcome = isSuspect && !neighbours ? await this.#putOff(claim) : await this.#runLeased(held.pass);
-      dueInMs = outcome
-        ? outcome.wakeAt === undefined
-          ? undefined
-          : Date.parse(outcome.wakeAt) - claim.now()
-        : PUT_OFF_MS;
+      outcome = await this.#runOrPutOff(held.pass, putOffMs, !wasOver);
+      if (!outcome) dueInMs = putOffMs;
+      else if (outcome.wakeAt !== undefined) dueInMs = Date.parse(outcome.wakeAt) - claim.now();
     } catch (thrown) {
-      // A run that was taken over or deleted under us needs nothing more.
-      if (!(claim.isLost && (thrown instanceof ClaimLost || isProblem(thrown, "not-found")))) {
-        const error =
-          thrown instanceof WorkflowError
-            ? thrown
-            : refusal("internal", `The pass of run ${quote(runId)} failed: ${messageOf(thrown)}`, thrown);
-        await releaseAsBlocked(claim, error);
-        this.report(runId, error);
-      }
+      await this.#block(claim, held.failing?.refused ?? thrown);
     }
     claim.close();
-    if (outcome && !isInternal(claim.row.workflow)) await this.#announce(claim, outcome, wasOver && !claim.hasAppended);
+    this.#quarantine.leave(claim);
+    this.#memory.release(claim);
+    if (outcome && !isInternal(workflow)) {
+      await this.hooks.passEnded(runId, workflow, outcome, !wasOver || claim.hasAppended);
+    }
 
     this.#held.delete(held);
     if (this.#byRun.get(runId) === held) this.#byRun.delete(runId);
-    if (this.#suspect === held) this.#suspect = undefined;
-    // A notice may have come between the commit that parked the run and this line.
-    const isParked = claim.row.finishedAt === null;
-    const end = { runId, hasProgressed: claim.hasAppended, dueInMs: held.wasPoked && isParked ? 0 : dueInMs };
-    for (const listener of this.#endListeners) listener(end);
+    // A notice may have come between the commit that parked the run and this line, and a freed slot may be wanted.
+    if ((held.wasPoked && claim.row.finishedAt === null) || claim.row.holdsSlot) dueInMs = 0;
+    const end = { runId, hasProgressed: claim.hasAppended, dueInMs };
+    this.#tell(end);
     return end;
   }
 
-  async #atMostOneLease(neighbours: Promise<void>): Promise<void> {
-    let cancel: (() => void) | undefined;
-    await Promise.race([
-      neighbours,
-      new Promise<void>((resolve) => (cancel = afterMs(this.#settings.leaseMs, resolve))),
-    ]);
-    cancel?.();
-  }
-
-  async #putOff(claim: Claim): Promise<undefined> {
-    await claim.commit({
-      patch: { status: statusBeforeClaim(claim.row) },
-      release: { dueAt: claim.now() + PUT_OFF_MS },
-    });
+  async #runOrPutOff(pass: Pass, putOffMs: number, isNews: boolean): Promise<RunOutcome | undefined> {
+    const { claim } = pass;
+    let note: RunNote | undefined;
+    let mayRun = true;
+    if (needsAdmission(claim)) {
+      pass.admission = await this.#quarantine.admit(claim);
+      mayRun = pass.admission.verdict !== "put off";
+      if (!mayRun) note = pass.admission.note;
+    } else this.#quarantine.enter(claim);
+    const hasRoom = mayRun && this.#memory.admit(claim);
+    if (hasRoom === true || (await hasRoom)) {
+      const outcome = await (isInternal(claim.row.workflow) ? pass.run() : this.hooks.runLeased(pass, isNews));
+      if (outcome) return outcome;
+    }
+    const patch = { status: statusBeforeClaim(claim.row), note: note && claim.noteWith(note) };
+    await claim.commit({ patch, release: { dueAt: claim.now() + putOffMs } });
     return undefined;
   }
 
-  async #runLeased(pass: Pass): Promise<RunOutcome | undefined> {
-    const { leases, owner, onRunStart } = this.#settings;
-    const { claim } = pass;
-    if (isInternal(claim.row.workflow)) return pass.run();
-    const failed = (error: unknown) => void this.report(claim.runId, error);
-    const lease = leases && (await leases.acquire(claim.runId, owner).catch(failed));
-    if (leases && !lease) return this.#putOff(claim);
-    if (onRunStart && !isOver(claim.row)) (async () => onRunStart(claim.runId))().catch(failed);
-    if (!lease) return pass.run();
-    const renewals = setInterval(() => lease.renew().catch(failed), ((lease.ttlSeconds ?? 30) * 1000) / 3);
-    try {
-      return await pass.run();
-    } finally {
-      clearInterval(renewals);
-      await lease.release().catch(failed);
-    }
+  async #block(claim: Claim, thrown: unknown): Promise<void> {
+    // A run that was taken over or deleted under us needs nothing more.
+    if (claim.isLost && (thrown instanceof ClaimLost || isProblem(thrown, "not-found"))) return;
+    const error =
+      thrown instanceof WorkflowError
+        ? thrown
+        : refusal("internal", `The pass of run ${quote(claim.runId)} failed: ${messageOf(thrown)}`, thrown);
+    if (await releaseAsBlocked(claim, error)) this.blocked.failed(claim.row);
+    this.hooks.report(claim.runId, error, claim.row.workflow);
   }
 
-  async #announce({ runId, row }: Claim, outcome: RunOutcome, isRepeat: boolean): Promise<void> {
-    const { index, onComplete } = this.#settings;
-    const failed = (error: unknown) => this.report(runId, error);
-    if (index) await index.record(runId, row.workflow, outcome).catch(failed);
-    if (onComplete && !isRepeat) (async () => onComplete(runId, outcome))().catch(failed);
+  #tell(end: PassEnd): void {
+    for (const listener of this.#endListeners) listener(end);
   }
 }

@@ -41,18 +41,26 @@ export function recordWake({ row, now, dueSince }: Claimed): void {
 export function observeBacklog(store: EventStore, workflows: readonly string[]): (() => void) | undefined {
   const meter = instruments()?.provider.getMeter(SCOPE);
   if (!meter) return undefined;
-  const gauge = (name: string, description: string) =>
-    meter.createObservableGauge(name, { unit: "{run}", description });
+  const gauge = (name: string, description: string, unit = "{run}") =>
+    meter.createObservableGauge(name, { unit, description });
   const due = gauge("dacapo.runs.due", "Runs that are due and that no worker has claimed");
+  const age = gauge("dacapo.runs.due.age", "How long the longest due of those runs has waited", "s");
   const blocked = gauge("dacapo.runs.blocked", "Runs that are blocked");
+  const names = workflows.filter((name) => !isInternal(name));
   const observe = async (result: BatchObservableResult) => {
-    for (const workflow of workflows.filter((name) => !isInternal(name))) {
+    const backlog = await store.features?.flow?.backlog(names);
+    const now = store.clock?.now() ?? Date.now();
+    for (const workflow of names) {
       const counts = await store.count({ workflow });
       const attributes = { "dacapo.workflow": workflow };
-      result.observe(due, (await store.countDue?.([workflow])) ?? counts.pending ?? 0, attributes);
       result.observe(blocked, counts.blocked ?? 0, attributes);
+      if (backlog) {
+        const waiting = backlog.find((each) => each.workflow === workflow);
+        result.observe(due, waiting?.due ?? 0, attributes);
+        result.observe(age, Math.max(0, now - (waiting?.dueSince ?? now)) / 1000, attributes);
+      } else result.observe(due, (await store.countDue?.([workflow])) ?? counts.pending ?? 0, attributes);
     }
   };
-  meter.addBatchObservableCallback(observe, [due, blocked]);
-  return () => meter.removeBatchObservableCallback(observe, [due, blocked]);
+  meter.addBatchObservableCallback(observe, [due, age, blocked]);
+  return () => meter.removeBatchObservableCallback(observe, [due, age, blocked]);
 }

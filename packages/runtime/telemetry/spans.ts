@@ -2,6 +2,8 @@ import type { Context, Span, SpanContext } from "@opentelemetry/api";
 import { messageOf } from "../../core/errors.ts";
 import type { Machine } from "../../core/machine/machine.ts";
 import type { Operation, Work } from "../../core/machine/operation.ts";
+import { isInternal } from "../../core/row/internal.ts";
+import { sealedMachines } from "../process/sealed.ts";
 import { type Api, apiFor, SCOPE } from "./api.ts";
 
 // Spans are made by the runtime around live work, never inside a turn. So replay repeats none and cannot observe them.
@@ -30,12 +32,17 @@ export interface OpenSpan {
   end(status: string, failure?: { readonly error: unknown }): void;
 }
 
-function opened(api: Api, span: Span, context: Context): OpenSpan {
+function opened(api: Api, machine: Machine, span: Span, context: Context): OpenSpan {
   return {
     within: (work) => api.context.with(context, work),
     end(status, failure) {
       span.setAttribute("dacapo.status", status);
-      if (failure) {
+      if (failure && sealedMachines.has(machine)) {
+        span.setStatus({
+          code: api.SpanStatusCode.ERROR,
+          message: failure.error instanceof Error ? failure.error.name : "Error",
+        });
+      } else if (failure) {
         const message = messageOf(failure.error);
         span.recordException(failure.error instanceof Error ? failure.error : message);
         span.setStatus({ code: api.SpanStatusCode.ERROR, message });
@@ -60,7 +67,7 @@ export function startPassSpan(
   hasCaller: boolean,
 ): OpenSpan | undefined {
   const api = apiFor("trace");
-  if (!api) return undefined;
+  if (!api || isInternal(machine.definition.name)) return undefined;
   const [starter, before] = [parse(machine.start.data.traceparent), parse(previous)];
   const isFirst = machine.journal.durable === 1;
   const around = hasCaller ? api.context.active() : api.ROOT_CONTEXT;
@@ -70,7 +77,7 @@ export function startPassSpan(
   const span = api.trace.getTracer(SCOPE).startSpan(`workflow ${machine.definition.name}`, options, parent);
   const context = api.trace.setSpan(parent, span);
   passContexts.set(machine, context);
-  return opened(api, span, context);
+  return opened(api, machine, span, context);
 }
 
 export function startAttemptSpan(machine: Machine, { name, request }: Operation<Work>): OpenSpan | undefined {
@@ -79,5 +86,5 @@ export function startAttemptSpan(machine: Machine, { name, request }: Operation<
   if (!api || !parent) return undefined;
   const attributes = { ...attributesOf(machine), "dacapo.step": name, "dacapo.attempt": request.failedAttempts + 1 };
   const span = api.trace.getTracer(SCOPE).startSpan(`${request.kind} ${name}`, { attributes }, parent);
-  return opened(api, span, api.trace.setSpan(parent, span));
+  return opened(api, machine, span, api.trace.setSpan(parent, span));
 }

@@ -2,12 +2,15 @@ import { randomUUID } from "node:crypto";
 import { checkFunction, checkOptions, checkWorkflow, type WorkflowDefinition } from "../../core/definition.ts";
 import { quote, refusal } from "../../core/errors.ts";
 import { anotherWorkflow } from "../../core/machine/mismatch.ts";
-import type { EventStore, NewRun } from "../../core/store/contract.ts";
-import type { Clock } from "../../core/time.ts";
+import { readableNoteOf } from "../../core/row/note.ts";
+import type { EventStore, NewRun, Tags } from "../../core/store/contract.ts";
+import { requireFeature } from "../../core/store/features.ts";
+import { type Clock, toIso } from "../../core/time.ts";
 import { Claim, defaultOwner } from "../pass/claim.ts";
 import { unknownRun } from "../reading/load.ts";
 import { outcomeOfRow } from "../reading/outcome.ts";
 import { Pass } from "../pass/pass.ts";
+import { needsAdmission, quarantineOf } from "../pass/quarantine.ts";
 import { retryTransient } from "../process/retry-transient.ts";
 import { monotonicMs } from "../process/scope.ts";
 import { releaseAsItWas } from "../pass/release-after-error.ts";
@@ -24,6 +27,8 @@ export interface ExecuteOptions<Input = unknown, Output = unknown> {
   readonly input?: NoInfer<Input>;
   /** Only one run at a time can hold a key. Starting another is refused with 409. */
   readonly key?: string;
+  /** What `listRuns` can find the run by. Used only if the run is new. */
+  readonly tags?: Tags;
   /** `false` refuses an unknown run with 404, so that a continuation cannot restart a deleted one. */
   readonly create?: boolean;
   /** How long after this process dies others may take the run over. Default 30,000. */
@@ -43,12 +48,16 @@ export interface ExecuteOptions<Input = unknown, Output = unknown> {
   readonly onClaim?: (claim: { readonly created: boolean; readonly isLost: () => boolean }) => unknown;
 }
 
+/** When a caller who found no free slot is told to come back. */
+const SLOT_RETRY_MS = 1000;
+
 const OPTIONS = [
   "workflow",
   "runId",
   "store",
   "input",
   "key",
+  "tags",
   "create",
   "leaseMs",
   "clock",
@@ -67,6 +76,8 @@ export async function executeRun<Input, Output>(options: ExecuteOptions<Input, O
   if (wrapStep !== undefined) checkFunction(wrapStep, "wrapStep");
   const leaseMs = checkLease(options.leaseMs);
   const clock = checkClock(options.clock) ?? store.clock;
+  const { concurrency } = definition.options;
+  if (concurrency) requireFeature(store, "flow", `The concurrency of workflow ${quote(definition.name)}`);
 
   // A resume passes no input, so input that cannot be stored matters only if the run turns out to be new.
   let create: NewRun | undefined;
@@ -78,7 +89,8 @@ export async function executeRun<Input, Output>(options: ExecuteOptions<Input, O
   }
 
   const askedAt = monotonicMs();
-  const request = { runId, workflow: definition.name, token: randomUUID(), owner: defaultOwner(), leaseMs, create };
+  const lease = { token: randomUUID(), owner: defaultOwner(), leaseMs };
+  const request = { runId, workflow: definition.name, ...lease, create, concurrency };
   const answer = await retryTransient(() => store.claim(request));
   if (answer.outcome === "missing") throw inputError ?? unknownRun(runId);
   const { row } = answer;
@@ -88,11 +100,16 @@ export async function executeRun<Input, Output>(options: ExecuteOptions<Input, O
       throw refusal("conflict", `${held} Resume that run, or wait until it has released the key.`);
     }
     if (row.workflow !== definition.name) throw anotherWorkflow(runId, row.workflow, definition.name);
+    if (answer.isFull) {
+      const soon = Math.floor(clock?.now() ?? Date.now()) + SLOT_RETRY_MS;
+      const isUnstarted = readableNoteOf(row)?.heldBy !== undefined && row.token === null;
+      return { status: "sleeping", wakeAt: toIso(Math.max(soon, isUnstarted ? (row.dueAt ?? 0) : 0)) };
+    }
     return (await outcomeOfRow(store, row)) as RunOutcome<Output>;
   }
 
   const keepTrying = (failingForMs: number) => failingForMs < leaseMs;
-  const claim = new Claim(answer, { store, leaseMs, clock, keepTrying, askedAt, wrapStep });
+  const claim = new Claim(answer, { store, leaseMs, clock, keepTrying, askedAt, wrapStep, hasCaller: true });
   const pass = new Pass(claim, {
     definition,
     logger,
@@ -101,10 +118,15 @@ export async function executeRun<Input, Output>(options: ExecuteOptions<Input, O
     hasCaller: true,
     onClaim: onClaim && (() => onClaim({ created: row.nonce === create?.nonce, isLost: () => claim.isLost })),
   });
+  const quarantine = quarantineOf(store);
   try {
+    if (needsAdmission(claim)) pass.admission = await quarantine.admitSoon(claim);
+    else quarantine.enter(claim);
     return (await pass.run()) as RunOutcome<Output>;
   } catch (error) {
     await releaseAsItWas(claim, error, row.inboxLength);
     throw error;
+  } finally {
+    quarantine.leave(claim);
   }
 }

@@ -30,6 +30,7 @@ export function intercept(store: EventStore, around: AroundCall): EventStore {
   return {
     clock: store.clock,
     limits: store.limits,
+    isSealed: store.isSealed,
     create: (request) => around({ method: "create", request }, () => store.create(request)),
     claim: (request) => around({ method: "claim", request }, () => store.claim(request)),
     claimDue: (request) => around({ method: "claimDue", request }, () => store.claimDue(request)),

@@ -43,6 +43,7 @@ export class VirtualTime implements VirtualClock {
     let draws = 0;
     this[VIRTUAL] = {
       setTimer: (at, fire) => this.setTimer(at, fire),
+      hold: (at, signal) => this.hold(at, { signal }),
       onPoll: (poll) => (this.#pollers.add(poll), () => void this.#pollers.delete(poll)),
       random: () => draw(seed, "random", draws++),
       uuid: () => deriveUuid(seed, "uuid", draws++),
