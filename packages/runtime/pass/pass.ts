@@ -233,10 +233,12 @@ export class Pass {
 
 /** The code of a warm run has no context of its own, and a logger may look for the request's. */
 function inCallersContext(logger: Logger, claim: Claim): Logger {
-  const at = (level: keyof Logger): Logger["info"] => (message, fields) => {
-    const send = () => logger[level](message, fields);
-    return isInWorkflowCode() ? claim.inContext(send) : send();
-  };
+  const at =
+    (level: keyof Logger): Logger["info"] =>
+    (message, fields) => {
+      const send = () => logger[level](message, fields);
+      return isInWorkflowCode() ? claim.inContext(send) : send();
+    };
   return { debug: at("debug"), info: at("info"), warn: at("warn"), error: at("error") };
 }
 

@@ -91,3 +91,9 @@ export function yieldIfDue(): Promise<void> | undefined {
   nextRound = new Promise((resolve) => setImmediate(() => resolve((nextRound = undefined))));
   return undefined;
 }
+
+/** The machine of the step whose body is running, for libraries that need the run's clock there. */
+export function machineOfStep(): Machine | undefined {
+  const scope = scopes.getStore();
+  return scope instanceof Machine ? undefined : scope?.machine;
+}
