@@ -15,7 +15,7 @@ import { checkSchema, migrate } from "./schema.ts";
 import { type Send, Session, type SessionSettings } from "./session.ts";
 import { selectDueCount } from "./statements.ts";
 import { mysqlThroughTx, type TxContext } from "./through-tx.ts";
-import { mysqlTransaction, USER_SET_UP } from "./transaction.ts";
+import { mysqlTransactions } from "./transactions.ts";
 
 export interface MysqlSettings extends ServerSettings, SessionSettings {
   readonly database: string;
@@ -43,11 +43,6 @@ export function mysqlBackend(settings: MysqlSettings, { givenNow, closing }: Bac
     ...pooling,
     connect: () => Session.open(settings, "store", STORE_SET_UP),
     waitMs: timeoutMs,
-  });
-  // Apart, so that long transaction bodies cannot leave commits and renewals without a connection.
-  const transactionPool = new Pool({
-    ...pooling,
-    connect: () => Session.open(settings, "user", USER_SET_UP).catch(explained),
   });
   const scans = new Slots(share);
 
@@ -85,6 +80,7 @@ export function mysqlBackend(settings: MysqlSettings, { givenNow, closing }: Bac
     });
   const [writes, removals] = [group(2, true), group(1, false)];
   const txContext: TxContext = { where, database, givenNow, send: sendAfter(migrated), migrated };
+  const transactions = mysqlTransactions(settings, txContext);
 
   return {
     reader: mysqlReader(txContext.send, scans),
@@ -103,10 +99,9 @@ export function mysqlBackend(settings: MysqlSettings, { givenNow, closing }: Bac
       const [[row] = []] = await scans.use(() => txContext.send([selectDueCount(workflows, givenNow())]));
       return Number(row?.runs);
     },
-    begin: () => migrated().then(() => mysqlTransaction(transactionPool, txContext)),
+    transactions,
     async close() {
-      pool.close();
-      transactionPool.close();
+      await Promise.all([pool.close(), transactions.close()]);
     },
   };
 }

@@ -2,13 +2,16 @@ import type { SqlFeatures, StoreOptions } from "../../core/store/contract.ts";
 import type { Backend as AnyBackend, BackendContext } from "../shared/backend.ts";
 import { closedError, Gate } from "../shared/lifecycle.ts";
 import { BackedStore } from "../shared/store.ts";
+import { type Transactions, transact } from "./transact.ts";
+import { transactUsing } from "./transact-using.ts";
 import { type OpenTransaction, runTransaction } from "./transactions.ts";
 
 export type { BackendContext, Reader } from "../shared/backend.ts";
 
 export interface Backend extends AnyBackend {
-  readonly throughTx: Omit<SqlFeatures, "transact">;
-  begin(): Promise<OpenTransaction>;
+  readonly throughTx: Omit<SqlFeatures, "transact" | "transactUsing">;
+  readonly transactions?: Transactions;
+  begin?(): Promise<OpenTransaction>;
 }
 
 /** Adds what only SQL stores offer. */
@@ -22,9 +25,14 @@ export class SqlEventStore extends BackedStore {
     this.sql = {
       ...gate.guard(backend.throughTx),
       // Closing does not wait for a user's transaction: it rolls it back.
-      transact: async (work) => {
+      transact: async (work, terms) => {
         if (gate.closing.aborted) throw closedError();
-        return runTransaction(await backend.begin(), work);
+        if (backend.begin) return runTransaction(await backend.begin(), work);
+        return transact(backend.transactions as Transactions, work, terms);
+      },
+      transactUsing: async (source, work, terms) => {
+        if (gate.closing.aborted) throw closedError();
+        return transactUsing(backend.transactions as Transactions, source, work, terms);
       },
     };
   }

@@ -14,7 +14,7 @@ import * as queries from "./queries.ts";
 import { sqliteReader } from "./reader.ts";
 import { MIGRATIONS, migrate, readVersion } from "./schema.ts";
 import { sqliteThroughTx } from "./through-tx.ts";
-import { sqliteTransaction } from "./transaction.ts";
+import { sqliteTransactions } from "./transactions.ts";
 
 export const IN_MEMORY = ":memory:";
 
@@ -101,19 +101,13 @@ export function sqliteBackend(path: string, { givenNow, closing }: BackendContex
 
   async function begin() {
     const first = await main();
-    await writeLock.take();
-    try {
-      // A connection of its own keeps the store's reads from seeing what is not committed.
-      if (!forTransactions?.database.isOpen) {
-        forTransactions = path === IN_MEMORY ? first : await open(false, prepareToWrite);
-      }
-      const connection = forTransactions;
-      await patiently(() => connection.all("begin immediate"));
-      return sqliteTransaction(connection, where, now, () => writeLock.give());
-    } catch (error) {
-      writeLock.give();
-      throw error;
+    // A connection of its own keeps the store's reads from seeing what is not committed.
+    if (!forTransactions?.database.isOpen) {
+      forTransactions = path === IN_MEMORY ? first : await open(false, prepareToWrite);
     }
+    const connection = forTransactions;
+    await patiently(() => connection.all("begin immediate"));
+    return connection;
   }
 
   function watch(hear: (notice: StoreNotice) => void): () => void {
@@ -143,7 +137,7 @@ export function sqliteBackend(path: string, { givenNow, closing }: BackendContex
     claimDue: (request) => inGroupCommit((time) => queries.claimDue(request, time), 0, true),
     countDue: (workflows) =>
       main().then((connection) => patiently(() => connection.run(queries.countDue(workflows, now())))),
-    begin,
+    transactions: sqliteTransactions({ where, now, writeLock, begin }),
     watch,
     async close() {
       closed = true;
