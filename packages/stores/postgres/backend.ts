@@ -16,7 +16,7 @@ import { postgresReader, type WithSession } from "./reader.ts";
 import type { Schema } from "./schema.ts";
 import { Session, type SessionSettings } from "./session.ts";
 import { postgresThroughTx, type TxContext } from "./through-tx.ts";
-import { postgresTransaction } from "./transaction.ts";
+import { postgresTransactions } from "./transactions.ts";
 import { Upgrade } from "./upgrade.ts";
 
 export interface PostgresSettings extends ServerSettings, SessionSettings {
@@ -35,8 +35,6 @@ export function postgresBackend(settings: PostgresSettings, { givenNow, closing 
   const explained = (error: unknown) => Promise.reject(explain(error, where));
   const pooling = { connect: () => Session.open(settings).catch(explained), size: poolSize, idleMs: IDLE_MS, where };
   const pool = new Pool({ ...pooling, waitMs: timeoutMs });
-  // Apart, so that long transaction bodies cannot leave commits and renewals without a connection.
-  const transactionPool = new Pool(pooling);
   const scans = new Slots(share);
 
   const withAnySession: WithSession = (work) => pool.use(work).catch(explained);
@@ -123,6 +121,7 @@ export function postgresBackend(settings: PostgresSettings, { givenNow, closing 
   const withCheckedSession: WithSession = (work) => upgrade.checked().then(() => withAnySession(work));
   const looking = { ...common, withSession: withCheckedSession, additions: upgrade.checked };
   const txContext: TxContext = { schema, where, notify, migrated, givenNow };
+  const transactions = postgresTransactions(settings, txContext);
 
   return {
     reader: postgresReader(writing),
@@ -144,13 +143,13 @@ export function postgresBackend(settings: PostgresSettings, { givenNow, closing 
       return answer;
     },
     countDue,
-    begin: () => migrated().then(() => postgresTransaction(transactionPool, txContext)),
+    transactions,
     announce: (notice) => notices?.announce(notice),
     watch: (hear) => notices?.watch(hear) ?? (() => {}),
     async close() {
       await Promise.all([notices?.close(), streamHints?.close()]);
       pool.close();
-      transactionPool.close();
+      transactions.close();
     },
   };
 }
