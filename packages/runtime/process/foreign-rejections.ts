@@ -1,3 +1,5 @@
+import { isNode, listenForRejections } from "./other-hosts.ts";
+
 /** Returns true if it has dealt with the rejection. It is called in the async context of the code that rejected. */
 type Catcher = (reason: unknown) => boolean;
 
@@ -10,6 +12,7 @@ let isInstalled = false;
 export function catchRejections(catcher: Catcher): void {
   if (isInstalled) return;
   isInstalled = true;
+  if (!isNode) return listenForRejections(catcher);
   const caught = new WeakSet<object>();
   const emit = Reflect.get(process, "emit") as (...args: unknown[]) => boolean;
   Reflect.set(process, "emit", function (this: unknown, ...args: unknown[]): boolean {

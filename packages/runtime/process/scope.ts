@@ -1,9 +1,10 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import { setImmediate } from "node:timers";
-import { promiseHooks } from "node:v8";
+import v8 from "node:v8";
 import { messageOf, quote } from "../../core/errors.ts";
 import { Machine } from "../../core/machine/machine.ts";
 import { catchRejections } from "./foreign-rejections.ts";
+import { hasPromiseHooks, isNode } from "./other-hosts.ts";
 import { sealedMachines } from "./sealed.ts";
 
 // Tells workflow code from step bodies and from the application, and ends each turn exactly.
@@ -18,7 +19,8 @@ export interface StepScope {
 const scopes = new AsyncLocalStorage<Machine | StepScope>();
 
 // Taken now, so that a test's fake timers cannot stall a turn.
-const { nextTick } = process;
+// Bun may run a tick between two microtasks, so other hosts wait for the next round of the event loop.
+const afterMicrotasks: (then: () => void) => void = isNode ? process.nextTick : setImmediate;
 const monotonicMs: () => number = performance.now.bind(performance);
 export { monotonicMs };
 
@@ -45,6 +47,8 @@ function markHandled(promise: Promise<unknown>): void {
 function catchForeign(reason: unknown): boolean {
   const scope = scopes.getStore();
   if (!(scope instanceof Machine)) return false;
+  // With no hook to mark them, the branches that a turn has not awaited yet come here too, and they are no fault.
+  if (!hasPromiseHooks) return true;
   const fields = { runId: scope.runId, workflow: scope.definition.name };
   const remedy = "Move the call that made it into ctx.step().";
   const why = sealedMachines.has(scope) ? "" : ` with ${quote(messageOf(reason))}`;
@@ -59,9 +63,9 @@ export function runTurn(machine: Machine, begin: () => void): Promise<void> {
       if (--openTurns === 0) stopMarking?.();
       resolve();
     };
-    void resolved.then(() => nextTick(end));
+    void resolved.then(() => afterMicrotasks(end));
     catchRejections(catchForeign);
-    if (openTurns++ === 0) stopMarking = promiseHooks.onInit(markHandled) as () => void;
+    if (openTurns++ === 0 && hasPromiseHooks) stopMarking = v8.promiseHooks.onInit(markHandled) as () => void;
     // Later turns resume code that has kept this scope.
     if (machine.code.turns === 0) scopes.run(machine, begin);
     else begin();
