@@ -1,4 +1,3 @@
-import { createRequire } from "node:module";
 import type { DatabaseSync, StatementSync } from "node:sqlite";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf, refusal, WorkflowError } from "../../core/errors.ts";
@@ -14,16 +13,13 @@ const RETRY_MS_MAX = 8;
 
 /** Loaded on use, so that an older Node gets an explanation instead of a failed import. */
 export function loadSqlite(): typeof import("node:sqlite") {
-  try {
-    return createRequire(import.meta.url)("node:sqlite");
-  } catch (error) {
-    throw refusal(
-      "unsupported",
-      `dacapo/sqlite needs Node 22.19 or later, for node:sqlite, and this is Node ${process.versions.node}. ` +
-        "Upgrade Node, or use dacapo/postgres or dacapo/file.",
-      error,
-    );
-  }
+  const sqlite = process.getBuiltinModule("node:sqlite") as typeof import("node:sqlite") | undefined;
+  if (sqlite) return sqlite;
+  throw refusal(
+    "unsupported",
+    `dacapo/sqlite needs Node 22.19 or later, for node:sqlite, and this is Node ${process.versions.node}. ` +
+      "Upgrade Node, or use dacapo/postgres or dacapo/file.",
+  );
 }
 
 const BUSY = 5;
