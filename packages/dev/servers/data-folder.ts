@@ -4,6 +4,7 @@ import { chmod, cp, mkdir, rename, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { exited, handOver, launch, readLog } from "./processes.ts";
 import { checkout } from "../repository.ts";
+import { requireProgram } from "./programs.ts";
 import type { Recipe } from "./recipes.ts";
 
 const cache = join(checkout, "node_modules", ".cache", "empty-databases");
@@ -32,4 +33,14 @@ export async function prepareHome(recipe: Recipe, executable: string, home: stri
   await exited(child);
   if (child.exitCode !== 0) throw new Error(`Could not make a data folder for ${executable}:\n${readLog(home)}`);
   await remember(data, template);
+}
+
+/** Replaces a Postgres's data with a base backup, from which it starts as a standby. */
+export async function copyFromPrimary(url: string, home: string): Promise<void> {
+  const data = join(home, "data");
+  await rm(data, { recursive: true, maxRetries: 5 });
+  const flags = ["--write-recovery-conf", "--checkpoint=fast", "--no-sync", "--no-manifest"];
+  const child = await launch([requireProgram("pg_basebackup"), "-d", url, "-D", data, ...flags], home);
+  await exited(child);
+  if (child.exitCode !== 0) throw new Error(`Could not copy the primary:\n${readLog(home)}`);
 }

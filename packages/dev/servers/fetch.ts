@@ -19,6 +19,7 @@ const condaPackages: Partial<Record<Program, string>> = {
   postgres: "postgresql=18",
   mysql: "mysql-server=9",
   redis: "redis-server=8",
+  openssl: "openssl=3",
   node20: "nodejs=20",
 };
 
@@ -35,7 +36,7 @@ const condaForge: Source = {
 
 /** Each program's Debian package, and the shell words that run its executables from the unpacked `$usr`. */
 const debianPackages: Partial<Record<Program, [name: string, ...commands: string[]]>> = {
-  postgres: ["postgresql", '"$usr"/lib/postgresql/*/bin/postgres "$@"', '"$usr"/lib/postgresql/*/bin/initdb "$@"'],
+  postgres: ["postgresql", ...["postgres", "initdb", "pg_basebackup"].map((name) => `"$usr"/lib/postgresql/*/bin/${name} "$@"`)],
   mysql: [
     "mariadb-server",
     '"$usr"/sbin/mariadbd "$@" --basedir="$usr"',

@@ -5,10 +5,12 @@ import { checkout } from "../repository.ts";
 
 const executables = {
   postgres: ["postgres"],
+  pg_basebackup: ["pg_basebackup"],
   mysql: ["mariadbd", "mysqld"],
   redis: ["redis-server", "valkey-server"],
   pgbouncer: ["pgbouncer"],
   chromium: ["chromium", "chromium-browser", "google-chrome", "Google Chrome"],
+  openssl: ["openssl"],
   node20: ["node"],
 };
 
@@ -18,9 +20,10 @@ export const programs = Object.keys(executables) as Program[];
 
 function* searchFolders(program: Program): Generator<string> {
   yield* (process.env.PATH ?? "").split(delimiter).filter(Boolean);
-  yield join(checkout, ".toolchain", program, "bin");
+  const suite = program === "pg_basebackup" ? "postgres" : program;
+  yield join(checkout, ".toolchain", suite, "bin");
   yield* ["/usr/sbin", "/usr/local/sbin", "/Applications/Google Chrome.app/Contents/MacOS"];
-  if (program !== "postgres") return;
+  if (suite !== "postgres") return;
   const configured = spawnSync("pg_config", ["--bindir"], { encoding: "utf8" });
   if (configured.status === 0) yield configured.stdout.trim();
   const debian = "/usr/lib/postgresql";

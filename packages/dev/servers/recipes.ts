@@ -36,7 +36,7 @@ const postgres: Recipe = {
     ...(durable ? [] : ["--fsync=off", "--full_page_writes=off"]),
   ],
   url: ({ port }) => `postgres://postgres@127.0.0.1:${port}/postgres`,
-  ready: /database system is ready to accept connections/,
+  ready: /database system is ready to accept (read.only )?connections/,
   quit: "SIGQUIT",
 };
 

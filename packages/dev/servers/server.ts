@@ -1,11 +1,11 @@
 import type { ChildProcess } from "node:child_process";
 import { randomInt } from "node:crypto";
-import { mkdtemp, rm } from "node:fs/promises";
+import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { execute } from "./admin.ts";
-import { prepareHome } from "./data-folder.ts";
-import { exited, killFamily, launch, logs, readLog, startWatchdog } from "./processes.ts";
+import { copyFromPrimary, prepareHome } from "./data-folder.ts";
+import { exited, handOver, killFamily, launch, logs, readLog, startWatchdog } from "./processes.ts";
 import { requireProgram } from "./programs.ts";
 import { recipes, type ServerKind } from "./recipes.ts";
 
@@ -14,6 +14,8 @@ export interface ServerOptions {
   durable?: boolean;
   /** More command-line arguments, such as `["--shared_buffers=1GB"]`. */
   args?: string[];
+  /** Put into its data folder before it starts, for its own user alone. `args` may name them as they are named here. */
+  files?: Readonly<Record<string, string>>;
   /** For PgBouncer, the URL of the Postgres behind it. By default it gets a private one. */
   upstream?: string;
 }
@@ -26,6 +28,8 @@ export interface Server {
   crash(): Promise<void>;
   /** Starts it again on the same port and data, after crashing it if it still runs. */
   restart(): Promise<void>;
+  /** Postgres only. Throws its data away, and starts it again on the same port as a standby of `primary`. */
+  follow(primary: Server): Promise<void>;
   /** Ends it and deletes its data. This also happens when the process that started it ends. */
   stop(): Promise<void>;
 }
@@ -59,6 +63,12 @@ async function startProcess(kind: ServerKind, options: ServerOptions): Promise<S
     throw new Error(`${kind} did not start:\n${readLog(home)}`);
   }
 
+  async function follow(primary: Server): Promise<void> {
+    await crash();
+    await copyFromPrimary(primary.url, home);
+    await start(() => port);
+  }
+
   async function stop(): Promise<void> {
     child?.kill(recipe.quit);
     if (child) await exited(child);
@@ -68,6 +78,10 @@ async function startProcess(kind: ServerKind, options: ServerOptions): Promise<S
 
   try {
     await prepareHome(recipe, executable, home);
+    for (const [name, text] of Object.entries(options.files ?? {})) {
+      await writeFile(join(home, "data", name), text, { mode: 0o600 });
+    }
+    if (options.files) handOver(home, executable);
     await start(randomPort);
     if (kind === "mysql")
       await execute(kind, new URL("/", recipe.url(settings)).href, "create database if not exists test");
@@ -76,7 +90,7 @@ async function startProcess(kind: ServerKind, options: ServerOptions): Promise<S
     throw error;
   }
   const { port } = settings;
-  return { url: recipe.url(settings), port, crash, restart: () => start(() => port), stop };
+  return { url: recipe.url(settings), port, crash, restart: () => start(() => port), follow, stop };
 }
 
 /** Starts a private server on loopback. PgBouncer runs in transaction mode. */
