@@ -5,21 +5,19 @@ import { quote, refusal, type WorkflowError } from "../../core/errors.ts";
 // once, and the one that closes first deletes the WAL under the other. Nothing in Node can prevent that, so we look
 // for it. A build opens a database's `-shm` file once, however many connections it has: two openings are two builds.
 
-/** A search of the open files takes at most this share of the time, unless it is quick and there is cause for one. */
-const SEARCH_SHARE = 1 / 200;
-const QUICK_MS = 1;
+/** A search costs some microseconds for each open file. With few it is made on any cause, and otherwise this seldom. */
+const FEW_FILES = 256;
+const PAUSE_MS_PER_FILE = 1;
 
 const isSame = (a: Stats | undefined, b: Stats) => a?.ino === b.ino && a.dev === b.dev;
 
-function timesOpen(file: Stats): number {
-  return readdirSync("/dev/fd").filter((fd) => {
-    try {
-      return isSame(fstatSync(Number(fd)), file);
-    } catch {
-      // The listing's own, which is closed by now.
-      return false;
-    }
-  }).length;
+function isOpenOn(descriptor: string, file: Stats): boolean {
+  try {
+    return isSame(fstatSync(Number(descriptor)), file);
+  } catch {
+    // The listing's own, which is closed by now.
+    return false;
+  }
 }
 
 const watches = new Map<string, OtherBuildWatch>();
@@ -29,7 +27,7 @@ export class OtherBuildWatch {
   readonly #path: string;
   readonly #index: Stats;
   #searchedAt = -Infinity;
-  #searchMs = 0;
+  #openFiles = 0;
   #connections = 0;
   hasSeen = false;
 
@@ -66,15 +64,12 @@ export class OtherBuildWatch {
 
   #look(hasCause: boolean): void {
     this.hasSeen ||= !isSame(statSync(`${this.#path}-shm`, { throwIfNoEntry: false }), this.#index);
-    const began = performance.now();
-    const isDue = (began - this.#searchedAt) * SEARCH_SHARE > this.#searchMs || (hasCause && this.#searchMs < QUICK_MS);
-    if (isDue && !this.hasSeen) {
-      const used = process.cpuUsage();
-      this.hasSeen = timesOpen(this.#index) > 1;
-      const { user, system } = process.cpuUsage(used);
-      this.#searchedAt = performance.now();
-      this.#searchMs = Math.min(this.#searchedAt - began, (user + system) / 1000);
-    }
+    const isDue = performance.now() - this.#searchedAt > this.#openFiles * PAUSE_MS_PER_FILE;
+    if (this.hasSeen || !(isDue || (hasCause && this.#openFiles <= FEW_FILES))) return;
+    const descriptors = readdirSync("/dev/fd");
+    this.hasSeen = descriptors.filter((descriptor) => isOpenOn(descriptor, this.#index)).length > 1;
+    this.#openFiles = descriptors.length;
+    this.#searchedAt = performance.now();
   }
 
   error(): WorkflowError {

@@ -15,7 +15,7 @@ export function warnOfKnownBugs(version: string): void {
   hasWarned = true;
   process.emitWarning(
     `Node ${process.versions.node} has SQLite ${version}, whose WAL-reset bug can corrupt a file that several ` +
-      "processes or threads write to. Upgrade to a Node with SQLite 3.51.3 or later, or keep to one process.",
+      "processes or threads write to. Upgrade to Node 22.22.3, 24.15 or 26, or keep to one process.",
     "DacapoWarning",
   );
 }
