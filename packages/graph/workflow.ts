@@ -18,6 +18,7 @@ import { planOf } from "./running/pass.ts";
 import { fencedAnswer, type InputTranslator, PendingExecution, type Runnable } from "./running/pending.ts";
 import { resume } from "./running/resume.ts";
 import { workerHost } from "./running/segment.ts";
+import { type ActionAnswer, approvalDecisions, type ToolAnswer, toolResults } from "./running/submissions.ts";
 import { inputOf, start } from "./running/start.ts";
 import type { AnyState, WorkflowState } from "./authoring/state.ts";
 import { coreRunIdOf } from "./storing/wire.ts";
@@ -94,6 +95,18 @@ export class Workflow<State extends AnyState = WorkflowState> extends WorkflowCo
       run: async () => this.run(await request),
       events: () => new EventStream(async (sink) => this[EXECUTE](await request, sink)),
     });
+  }
+
+  /** As `submitInputs`, for an `ApprovalRequest`. It refuses an unknown action or answer before anything is stored. */
+  submitApprovalDecisions(
+    decisions: Readonly<Record<string, ActionAnswer>>,
+  ): Promise<PendingExecution<State>> & Runnable<State> {
+    return this.submitInputs(decisions, approvalDecisions);
+  }
+
+  /** As `submitInputs`, for an `agentNode` that waits for the results of tools that run elsewhere. */
+  submitToolResults(results: Readonly<Record<string, ToolAnswer>>): Promise<PendingExecution<State>> & Runnable<State> {
+    return this.submitInputs(results, toolResults);
   }
 
   /** Null if no run holds the workflow ID. */

@@ -1,5 +1,5 @@
 import { AsyncLocalStorage } from "node:async_hooks";
-import type { Instant, Jsonified } from "../../dacapo/index.ts";
+import type { Instant, Jsonified, StepContext } from "../../dacapo/index.ts";
 import { checkName, checkOptions, misuse, show } from "../errors.ts";
 import { type Event, type EventClass, NAME_CHARS_MAX, specOfClass } from "./events.ts";
 import type { InterruptRequest } from "./requests.ts";
@@ -22,10 +22,16 @@ export interface NodeTools {
   readonly signal: AbortSignal;
   /** Runs `compute` once in this visit and commits its value. A throw is not stored. */
   memoize<Value>(name: string, compute: (memo: MemoContext) => Value | PromiseLike<Value>): Promise<Jsonified<Value>>;
+  /** With a class, the stored fields come back as an instance of it. Its constructor is not run. */
+  memoize<Value>(
+    name: string,
+    compute: (memo: MemoContext) => Value | PromiseLike<Value>,
+    as: Class<Value>,
+  ): Promise<Value>;
   /** @deprecated Use `memoize`. */
   checkpoint<Value>(name: string, compute: () => Value | PromiseLike<Value>): Promise<Jsonified<Value>>;
   /** A committed memo's value, or null. Runs nothing. */
-  recallMemo<Value = unknown>(name: string): Value | null;
+  recallMemo<Value = unknown>(name: string, as?: Class<Value>): Value | null;
   /** The answer, or null at the request's deadline. */
   interrupt<Answer = unknown>(request: InterruptRequest): Promise<Answer | null>;
   /** As `interrupt`, but null at once if the condition is false. */
@@ -49,6 +55,23 @@ export interface NodeContext<State = WorkflowState, Resources = WorkflowResource
   readonly state: State;
   readonly resources: Resources;
 }
+
+/** What the nodes that dacapo provides may use besides. */
+export interface NodeInternals {
+  /** The state as the previous node left it, which is the same each time the node runs. */
+  stateBefore(): Iterable<readonly [string, unknown]>;
+  /** The JSON of the request that the next wait showed, if that wait has been answered. */
+  answeredRequest(): Readonly<Record<string, unknown>> | undefined;
+  /** This id, or one made from it, that no request of the run has asked about. */
+  unusedId(id: string): string;
+  /** Hands an item to the segment's output, as `yield` does. */
+  send(item: unknown): Promise<void>;
+  readonly step: StepContext;
+}
+
+export const INTERNALS: unique symbol = Symbol.for("dacapo.graph.internals");
+
+export const internalsOf = (context: NodeTools): NodeInternals => Reflect.get(context, INTERNALS) as NodeInternals;
 
 /** The next event. A generator streams what it yields, and returns the event. */
 export type NodeResult<Emitted> =
@@ -104,8 +127,14 @@ export abstract class NodeInterface<On = Event, Emitted = Event, State = AnyStat
     return contextOf(this as never).signal;
   }
 
-  memoize<Value>(name: string, compute: (memo: MemoContext) => Value | PromiseLike<Value>): Promise<Jsonified<Value>> {
-    return contextOf(this as never).memoize(name, compute);
+  memoize<Value>(name: string, compute: (memo: MemoContext) => Value | PromiseLike<Value>): Promise<Jsonified<Value>>;
+  memoize<Value>(
+    name: string,
+    compute: (memo: MemoContext) => Value | PromiseLike<Value>,
+    as: Class<Value>,
+  ): Promise<Value>;
+  memoize(name: string, compute: (memo: MemoContext) => unknown, as?: Class<unknown>): Promise<unknown> {
+    return contextOf(this as never).memoize(name, compute, as as Class<unknown>);
   }
 
   /** @deprecated Use `memoize`. */
@@ -113,8 +142,8 @@ export abstract class NodeInterface<On = Event, Emitted = Event, State = AnyStat
     return this.memoize(name, compute);
   }
 
-  recallMemo<Value = unknown>(name: string): Value | null {
-    return contextOf(this as never).recallMemo(name);
+  recallMemo<Value = unknown>(name: string, as?: Class<Value>): Value | null {
+    return contextOf(this as never).recallMemo(name, as);
   }
 
   interrupt<Answer = unknown>(request: InterruptRequest): Promise<Answer | null> {

@@ -3,7 +3,7 @@ import { copy } from "../storing/changes.ts";
 import type { Codec } from "./codec.ts";
 import { checkName, checkOptions, misuse, show } from "../errors.ts";
 import { defineFields } from "./events.ts";
-import type { Fields, StoredWait } from "../storing/wire.ts";
+import { type Fields, type StoredWait, TOOL_RESULTS } from "../storing/wire.ts";
 
 export const InterruptType = { WaitForEvent: "wait_for_event", SleepUntil: "sleep_until" } as const;
 export type InterruptType = (typeof InterruptType)[keyof typeof InterruptType];
@@ -30,6 +30,11 @@ export abstract class InterruptRequest {
 
   /** From 1 in each run. Null on the object that the node made: the run hands out a copy. */
   getId(): number | null {
+    return null;
+  }
+
+  /** The innermost branch that paused. Null outside one, and on the object that the node made. */
+  getBranchId(): string | null {
     return null;
   }
 
@@ -101,7 +106,17 @@ export class SleepUntilRequest extends InterruptRequest {
 export type ActionDecision = "pending" | "approved" | "rejected";
 
 const DECISIONS: readonly string[] = ["pending", "approved", "rejected"];
-const ACTION_FIELDS = ["id", "name", "description", "decision", "feedback", "reason", "inputs"];
+const ACTION_FIELDS = [
+  "id",
+  "name",
+  "description",
+  "decision",
+  "feedback",
+  "reason",
+  "inputs",
+  "inputSchema",
+  "parsedInputs",
+];
 
 /** One thing that an `ApprovalRequest` asks about. */
 export class Action {
@@ -113,6 +128,10 @@ export class Action {
   /** Why approval is needed. */
   readonly reason: string | null;
   readonly inputs: Readonly<Record<string, unknown>>;
+  /** The JSON Schema that `decideApproval` checks an edit of `inputs` against. */
+  declare readonly inputSchema?: Readonly<Record<string, unknown>>;
+  /** What a tool's schema makes of `inputs`, where that differs. An edit has the form of `inputs`. */
+  declare readonly parsedInputs?: unknown;
 
   constructor(action: Pick<Action, "id" | "name"> & Partial<Action>) {
     checkOptions(action, ACTION_FIELDS, "an Action");
@@ -123,6 +142,8 @@ export class Action {
     this.feedback = action.feedback ?? null;
     this.reason = action.reason ?? null;
     this.inputs = action.inputs ?? {};
+    if (action.inputSchema !== undefined) this.inputSchema = action.inputSchema;
+    if (action.parsedInputs !== undefined) this.parsedInputs = action.parsedInputs;
     if (typeof this.name !== "string") throw misuse(`The action ${show(this.id)} has no name. Pass a string.`);
     if (!DECISIONS.includes(this.decision)) {
       throw misuse(`The decision of ${show(this.id)} is ${show(this.decision)}. Use ${DECISIONS.join(", ")}.`);
@@ -167,10 +188,45 @@ export class ApprovalRequest extends WaitForEventRequest {
   }
 }
 
+/** Asks for the results of an agent's calls to tools that run elsewhere. */
+export class ToolResultsRequest extends WaitForEventRequest {
+  readonly calls: readonly { readonly id: string; readonly name: string; readonly input: unknown }[];
+
+  constructor(calls: ToolResultsRequest["calls"]) {
+    super(TOOL_RESULTS);
+    this.calls = calls;
+  }
+
+  protected override metadata(): object {
+    return { calls: this.calls };
+  }
+}
+
+/** A sleep that says why it is needed. */
+export class ExplainedSleepRequest extends SleepUntilRequest {
+  readonly reason: string;
+
+  constructor(wakeAt: Instant, reason: string) {
+    super(wakeAt);
+    this.reason = reason;
+  }
+
+  protected override metadata(): object {
+    return { reason: this.reason };
+  }
+}
+
+const BUILT_IN: readonly unknown[] = [
+  ExplainedSleepRequest,
+  WaitForEventRequest,
+  SleepUntilRequest,
+  ApprovalRequest,
+  ToolResultsRequest,
+];
+
 export function storeRequest(request: InterruptRequest, key: string, { serializer }: Codec): StoredWait {
   const { interruptId: _, ...json } = request.toJSON();
-  const isBuiltIn = [WaitForEventRequest, SleepUntilRequest, ApprovalRequest].some((of) => of === request.constructor);
-  const object = isBuiltIn ? undefined : serializer?.serialize(request);
+  const object = BUILT_IN.includes(request.constructor) ? undefined : serializer?.serialize(request);
   return { key, ...(termsOf(request) as Terms), request: json, object };
 }
 
@@ -200,7 +256,12 @@ function restoreRequest(wait: Stored, { serializer }: Codec): InterruptRequest {
 export function boundRequest(wait: Stored, id: number, codec: Codec, made?: InterruptRequest): InterruptRequest {
   const source = made ?? restoreRequest(wait, codec);
   const shell = defineFields(Object.create(Object.getPrototypeOf(source) as object) as InterruptRequest, source);
-  const fixed: Fields = { getId: () => id, toJSON: () => copy({ interruptId: id, ...wait.request }) };
+  const { branch } = wait;
+  const fixed: Fields = {
+    getId: () => id,
+    getBranchId: () => branch ?? null,
+    toJSON: () => copy({ interruptId: id, ...(branch !== undefined && { branchId: branch }), ...wait.request }),
+  };
   return new Proxy(Object.freeze(shell) as InterruptRequest, {
     get(_shell, key) {
       if (Object.hasOwn(fixed, key)) return fixed[key as string];

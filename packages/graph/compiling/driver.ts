@@ -1,4 +1,6 @@
 import { type StepContext, type WorkflowContext, type WorkflowDefinition, workflow } from "../../dacapo/index.ts";
+import { itemsOf } from "../../approvals/wire.ts";
+import { GatheredDecisions } from "../storing/decisions.ts";
 import { applyChange, toMap } from "../storing/changes.ts";
 import { messageOf, misuse, show } from "../errors.ts";
 import {
@@ -24,6 +26,8 @@ export interface Answer {
   readonly key: string;
   readonly eventName: string | null;
   readonly payload: unknown;
+  /** The request's JSON, as it was shown. */
+  readonly request: Fields;
 }
 
 /** One run of a node. */
@@ -43,6 +47,8 @@ export interface Call {
   /** How many of the run's interruptions are behind it. */
   readonly answered: number;
   readonly serialized: boolean;
+  /** The ids of all that the run's requests have asked about. A node may add those that it is about to use. */
+  readonly askedIds: Set<unknown>;
 }
 
 /** Where the code came to rest. Replay passes the earlier suspensions again, so only the last one reported counts. */
@@ -107,6 +113,7 @@ class Driver {
   readonly #host: Host;
   readonly #nonce: string;
   readonly #visitCounts = new Map<string, number>();
+  readonly #askedIds = new Set<unknown>();
   readonly #main: Path = { branches: [], state: new Map(), visits: 0 };
   #serialized = false;
 
@@ -191,7 +198,13 @@ class Driver {
     let interruptId = 0;
     for (;;) {
       if (this.#isHalted) await this.#hold();
-      const call = { ...visit, answers, answered: this.#answered, serialized: this.#serialized };
+      const call = {
+        ...visit,
+        answers,
+        answered: this.#answered,
+        serialized: this.#serialized,
+        askedIds: this.#askedIds,
+      };
       const result = await this.#attempt(stepName, memoKey, call);
       if ("event" in result) {
         if (result.state) path.state = applyChange(new Map(state), result.state);
@@ -200,10 +213,12 @@ class Driver {
       if ("failed" in result) continue;
 
       const { wait } = result;
+      for (const asked of itemsOf(wait.request.actions ?? wait.request.calls))
+        this.#askedIds.add((asked as Fields | null)?.id);
       if (wait.rejected === undefined) interruptId = ++this.#lastInterruptId;
       else answers = answers.slice(0, -1);
       const payload = await this.#interrupt({ id: interruptId, wait, call, draft: result.state });
-      answers = [...answers, { key: wait.key, eventName: wait.eventName, payload }];
+      answers = [...answers, { key: wait.key, eventName: wait.eventName, payload, request: wait.request }];
     }
   }
 
@@ -257,19 +272,23 @@ class Driver {
   async #expose({ id, wait, call, draft, resume }: Interruption): Promise<void> {
     const state = applyChange(new Map(this.#main.state), draft);
     const { visitId } = call;
-    this.#host.rest({ status: "suspended", state, answered: this.#answered, wait, interruptId: id, visitId });
-
-    const payload = await this.#waitFor(wait, {
+    const meta: WaitMeta = {
       source: "graph",
       kind: wait.kind,
       node: call.node,
       branch: call.branches.at(-1) ?? null,
       request: { interruptId: id, ...wait.request },
-    });
+    };
+    const decisions = new GatheredDecisions(wait, id);
+    let whole: ReturnType<GatheredDecisions["add"]>;
+    while (!whole) {
+      this.#host.rest({ status: "suspended", state, answered: this.#answered, wait, interruptId: id, visitId });
+      whole = decisions.add(await this.#waitFor(wait, { ...meta, ...decisions.meta }));
+    }
     this.#answered++;
     this.#isHalted = false;
     this.#active = 1 + this.#held.length;
-    resume(payload);
+    resume(whole.answer);
     for (const release of this.#held.splice(0)) release();
   }
 

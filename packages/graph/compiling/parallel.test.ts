@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { getHistory } from "../../dacapo/index.ts";
-import { gate, HOUR, reasonOf, world } from "../fixtures/kit.ts";
+import { gate, HOUR, Next, reasonOf, world } from "../fixtures/kit.ts";
 import {
   AsyncBranchRunner,
   type BranchRunner,
@@ -15,6 +15,7 @@ import {
   StopEvent,
   WaitForEventRequest,
   Workflow,
+  WorkflowInterrupted,
 } from "../index.ts";
 
 class Job extends Event("job")<{ id: string }> {}
@@ -290,4 +291,24 @@ describe("concurrent branches", () => {
     isBroken = false;
     expect((await flow.run(ExecutionRequest.signal("go", "yes"))).get("out")).toEqual({ asks: "yes", fails: "mended" });
   });
+});
+
+test("a pause names its branch, to the caller, to listeners and to another process", async () => {
+  class Forked extends ParallelEvent("forked") {}
+  const nodes = [
+    node("fork", { on: StartEvent, emits: [Forked] }, () => new Forked({ left: new Next() })),
+    node("ask", { on: Next, emits: [StopEvent] }, async (_, { awaitEvent }) => new StopEvent(await awaitEvent("go"))),
+    node("join", { on: Forked, emits: [StopEvent] }, () => new StopEvent()),
+  ];
+  const { flow } = world();
+  const heard: unknown[] = [];
+  const paused = await flow(...nodes)
+    .subscribe(WorkflowInterrupted, ({ branchId }) => heard.push(branchId))
+    .run();
+  const stored = (await flow().inspect())?.interrupt;
+  expect([paused.getInterruptRequest()?.getBranchId(), stored?.toJSON().branchId, ...heard]).toEqual([
+    "left",
+    "left",
+    "left",
+  ]);
 });

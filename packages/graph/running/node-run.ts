@@ -3,7 +3,7 @@ import type { Call } from "../compiling/driver.ts";
 import { misuse, show } from "../errors.ts";
 import { type Event, specOf } from "../authoring/events.ts";
 import { middlewareFor } from "../authoring/middleware.ts";
-import { enter } from "../authoring/node.ts";
+import { enter, INTERNALS } from "../authoring/node.ts";
 import { MiddlewareEnd, MiddlewareStart, WorkflowNodeEnd, WorkflowNodeStart } from "../output/observation.ts";
 import type { SegmentOutput } from "../output/segment-output.ts";
 import type { WorkflowResources } from "../authoring/resources.ts";
@@ -59,7 +59,9 @@ export async function runNode(call: Call, step: StepContext, environment: NodeEn
   };
 
   tell(new WorkflowNodeStart({ node, event, state }));
-  const [settling, leave] = enter(node, { ...visit.tools(tell), state, resources }, () => visit.settle(work));
+  const internals = visit.internals((item) => unlessAborted(environment.output.write(item), step.signal));
+  const context = { ...visit.tools(tell), state, resources, [INTERNALS]: internals };
+  const [settling, leave] = enter(node, context, () => visit.settle(work));
   const ended = await settling;
   leave();
   const outcome = "value" in ended ? "completed" : "error" in ended ? "failed" : "suspended";

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
-import { checkDeploy, deliverEvent, NondeterminismError, retryRun } from "../../dacapo/index.ts";
+import { checkDeploy, deliverEvent, type EventStore, NondeterminismError, retryRun } from "../../dacapo/index.ts";
 import { compile, type Host } from "../compiling/driver.ts";
 import { checkExpected, describeRun, executing } from "./engine.ts";
 import { hasStatus, show } from "../errors.ts";
-import type { ResumeRequest } from "./execution-request.ts";
+import type { Fence, ResumeRequest } from "./execution-request.ts";
 import { type Invocation, Pass, planOf } from "./pass.ts";
 import { RefusalReason, WorkflowRefusedError } from "./refusals.ts";
 import { UNNAMED } from "./settings.ts";
@@ -26,14 +26,14 @@ export async function resume(invocation: Invocation, order: ResumeRequest): Prom
   if (!run) throw noRun(workflowId);
   if (run.status === "completed" && order.signal === undefined) return poll(invocation, run);
   if (order.payload === undefined) {
-    return isAtRest(invocation, run) ? poll(invocation, run) : continueRun(invocation, run);
+    return isAtRest(invocation, run) ? poll(invocation, run) : continueRun(invocation, run, order);
   }
 
   const pause = checkAwaited(run, order);
-  if (!pause.answer) return answer(invocation, run, pause, order);
+  if (!pause.answer) return answer(invocation, run, pause, order, run.hasUnreadDecisions);
   if (run.status === "running" && run.record.owner !== null) throw executing(run);
   if (!isSameAnswer(pause, order)) throw answeredAlready(run);
-  return continueRun(invocation, run);
+  return continueRun(invocation, run, order);
 }
 
 const noRun = (workflowId: string) =>
@@ -95,14 +95,35 @@ async function poll(invocation: Invocation, run: StoredRun): Promise<WorkflowSta
   return new Pass(invocation, run.runId, run.executionAttempt, run.record.retries).report(run);
 }
 
+/**
+ * The store as `retryRun` is to see it. That call writes on condition that the run is as it read it, so a read that
+ * refuses a run which has been recovered since makes the fence and the recovery one atomic step.
+ */
+function fencedStore({ store, workflowId }: Invocation, run: RunSummary, fence: Fence): EventStore {
+  if (fence.expectedExecutionAttempt == null) return store;
+  const get: EventStore["get"] = async (runId) => {
+    const row = await store.get(runId);
+    // Attempts only rise, so a fence that holds after the row was read held for that row.
+    checkExpected(workflowId, await readStoredRun(store, workflowId), { ...fence, expectedRunId: run.runId });
+    return row;
+  };
+  return new Proxy(store, {
+    get(_, name) {
+      const member: unknown = name === "get" ? get : Reflect.get(store, name);
+      return typeof member === "function" ? (member.bind(store) as unknown) : member;
+    },
+  });
+}
+
 /** A pass over a stored run, which is reopened first if it has failed. */
-async function preparePass(invocation: Invocation, run: RunSummary): Promise<Pass> {
+async function preparePass(invocation: Invocation, run: RunSummary, fence: Fence): Promise<Pass> {
   // retryRun also frees a run that was blocked for crashing, which the log does not count as an attempt.
   const isRetry = run.record.status === "failed";
   const attempt = run.executionAttempt + Number(isRetry || run.status === "suspended");
   const pass = await new Pass(invocation, run.runId, attempt, run.record.retries + Number(isRetry)).prepare();
   if (run.status !== "failed") return pass;
-  await retryRun(invocation.store, run.record.runId).catch((error: unknown) => {
+  await retryRun(fencedStore(invocation, run, fence), run.record.runId).catch((error: unknown) => {
+    if (error instanceof WorkflowRefusedError) throw error;
     throw hasStatus(error, 404) ? noRun(run.workflowId) : hasStatus(error, 409) ? executing(run) : error;
   });
   return pass;
@@ -117,10 +138,17 @@ async function refusalFor({ store, workflowId }: Invocation, run: RunSummary, or
 }
 
 /** Continues a run with no new input. */
-export async function continueRun(invocation: Invocation, run: StoredRun): Promise<WorkflowState> {
+export async function continueRun(invocation: Invocation, run: StoredRun, fence: Fence = {}): Promise<WorkflowState> {
+  const { store, workflowId } = invocation;
   const target = { name: nameFor(invocation, run), coreRunId: run.record.runId };
-  const pass = await preparePass(invocation, run);
-  const outcome = await pass.execute(target);
+  const pass = await preparePass(invocation, run, fence);
+  // The run may have moved on between the read and the claim. Reopening it has raised its attempt by one.
+  const admit = async () => {
+    if (fence.expectedExecutionAttempt == null) return;
+    const expectedExecutionAttempt = run.executionAttempt + Number(run.record.status === "failed");
+    checkExpected(workflowId, await readStoredRun(store, workflowId), { ...fence, expectedExecutionAttempt });
+  };
+  const outcome = await pass.execute({ ...target, admit });
   if (!outcome) throw await refusalFor(invocation, run);
   return pass.conclude(outcome);
 }
@@ -131,16 +159,17 @@ async function answer(
   run: RunSummary,
   pause: Pause,
   order: ResumeRequest,
+  hasUnreadDecisions = false,
 ): Promise<WorkflowState> {
   const { store, workflowId } = invocation;
   const target = { name: nameFor(invocation, run), coreRunId: run.record.runId };
-  const pass = await preparePass(invocation, run);
+  const pass = await preparePass(invocation, run, order);
   const waitOf = (run?: RunSummary | null) => (run?.current?.id === pause.id ? run.record.waits[0] : undefined);
 
-  let wait = waitOf(run);
+  let wait = hasUnreadDecisions ? undefined : waitOf(run);
   if (!wait) {
-    if (run.status === "suspended") throw answeredAlready(run);
-    // Another branch failed or died before this request could be opened, so it has to be brought to rest first.
+    if (run.status === "suspended" && !hasUnreadDecisions) throw answeredAlready(run);
+    // Decisions have used up the wait, or another branch failed or died before it was opened. A pass opens it.
     const outcome = await pass.execute(target);
     if (!outcome) throw await refusalFor(invocation, run, order);
     wait = pass.suspendedAt === pause.id ? waitOf(await readStoredRun(store, workflowId)) : undefined;

@@ -113,7 +113,10 @@ export class Segment implements Host {
       const { request, key, rejected } = ended.pause;
       this.#requests.set(call.visitId, request);
       this.rejection ??= rejected;
-      return { wait: { ...storeRequest(request, key, codec), rejected }, state: branchId ? undefined : ended.state };
+      return {
+        wait: { ...storeRequest(request, key, codec), branch: branchId ?? undefined, rejected },
+        state: branchId ? undefined : ended.state,
+      };
     } catch (error) {
       this.#thrown ??= { error };
       throw error;
@@ -145,7 +148,7 @@ export class Segment implements Host {
     for (const path of [...this.#openBranches.keys()].reverse()) this.#leaveBranch(path);
     const request = state.getInterruptRequest();
     if (failure) this.#tell(new WorkflowErrorEvent(failure));
-    else if (request) this.#tell(new WorkflowInterrupted({ state, request }));
+    else if (request) this.#tell(new WorkflowInterrupted({ state, request }), undefined, request.getBranchId());
     this.#tell(new WorkflowEnd({ state }));
     await this.announce(failure ?? { state });
   }

@@ -28,7 +28,7 @@ export async function start(invocation: Invocation, order: StartRequest): Promis
       throw isHeld ? inFlight((await readStoredRun(store, workflowId)) ?? holder) : error;
     });
   }
-  if (holder && !mayReplace(holder, order, settings)) throw inFlight(holder);
+  if (holder && !mayReplace(holder, order, invocation)) throw inFlight(holder);
 
   // Everything that can be wrong with the workflow is found before another run is discarded for it.
   const input = await inputOf(settings, workflowId, order);
@@ -63,9 +63,11 @@ function mayRecover({ status, runId, record }: StoredRun, order: StartRequest): 
   return status === "failed" || (status === "running" && (order.runId != null || isReopened));
 }
 
-function mayReplace({ status, record }: StoredRun, order: StartRequest, { leaseMs }: Settings): boolean {
+function mayReplace({ status, record }: StoredRun, order: StartRequest, { store, settings }: Invocation): boolean {
   if (order.runId != null) return false;
-  return status === "failed" || (status === "running" && leaseMs !== null && record.owner !== null);
+  if (status !== "running" || settings.leaseMs === null || record.owner === null) return status === "failed";
+  // Some stores end a lease as soon as its process is gone, which lets the run be continued. Discarding it must wait.
+  return (store.clock ?? Date).now() >= Date.parse(record.updatedAt) + settings.leaseMs;
 }
 
 /** A retained run that was cancelled keeps its key, and has no outcome for anyone to acknowledge. */

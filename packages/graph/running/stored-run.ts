@@ -1,4 +1,6 @@
 import { type EventStore, getHistory, getRun, type RunRecord, type WorkflowEvent } from "../../dacapo/index.ts";
+import { actionAnswerOf } from "../../approvals/wire.ts";
+import { GatheredDecisions } from "../storing/decisions.ts";
 import { applyChange, toMap } from "../storing/changes.ts";
 import { hasStatus, misuse, show } from "../errors.ts";
 import type { WorkflowStatus } from "../authoring/state.ts";
@@ -41,6 +43,8 @@ export interface StoredRun extends RunSummary {
   readonly history: readonly WorkflowEvent[];
   readonly answered: number;
   readonly deferred: number;
+  /** Reviewers have decided some of the current request's actions, and no pass has read that yet. */
+  readonly hasUnreadDecisions: boolean;
   /** Absent until a run that was started without a `Workflow` has taken its first step. */
   readonly seed: Seed | undefined;
   /** The main path's, with what the suspended node changed. */
@@ -58,6 +62,8 @@ export function summaryFromRow(record: RunRecord, workflowId: string): RunSummar
   const [open] = record.waits;
   const meta = open?.meta as WaitMeta | null | undefined;
   if (!open || meta?.source !== "graph" || record.status !== "waiting" || record.owner !== null) return undefined;
+  // Something has arrived since the row was written, which only the history shows.
+  if (meta.kind === "approval" && record.wakeAt !== open.until) return undefined;
   const { interruptId: id, ...request } = meta.request;
   const until = open.until === null ? null : Date.parse(open.until);
   return {
@@ -68,7 +74,10 @@ export function summaryFromRow(record: RunRecord, workflowId: string): RunSummar
     // Interruptions are answered in the order of their ids, so all the earlier ones are behind it.
     executionAttempt: record.retries + id,
     leaseExpiresAt: null,
-    current: { id, wait: { key: "", kind: meta.kind, eventName: open.name, until, request } },
+    current: {
+      id,
+      wait: { key: "", kind: meta.kind, eventName: open.name, until, request, branch: meta.branch ?? undefined },
+    },
   };
 }
 
@@ -94,7 +103,7 @@ export async function storedRunOf(store: EventStore, record: RunRecord, workflow
         "Choose another workflow ID.",
     );
   }
-  const { seed, state, resuming, queue, answered } = follow(history);
+  const { seed, state, resuming, queue, answered, hasUnreadDecisions } = follow(history);
   const current = resuming ?? queue[0];
   const status = statusOf(record, current);
   return {
@@ -108,6 +117,7 @@ export async function storedRunOf(store: EventStore, record: RunRecord, workflow
     current,
     answered,
     deferred: Math.max(0, queue.length - (resuming ? 0 : 1)),
+    hasUnreadDecisions,
     seed,
     state: applyChange(state, status === "suspended" ? current?.draft : undefined),
   };
@@ -127,6 +137,7 @@ function follow(history: readonly WorkflowEvent[]) {
   let state = new Map<string, unknown>();
   let seed: Seed | undefined;
   let resuming: Pause | undefined;
+  let gathered: GatheredDecisions | undefined;
   let lastId = 0;
   let answered = 0;
 
@@ -134,6 +145,10 @@ function follow(history: readonly WorkflowEvent[]) {
     if (given) state = toMap((seed = given).state);
   };
   const settle = (payload: unknown) => {
+    const [open] = queue;
+    gathered ??= open && new GatheredDecisions(open.wait, open.id);
+    if (gathered && !gathered.add(payload)) return;
+    gathered = undefined;
     resuming = queue.shift();
     if (resuming) resuming.answer = { payload };
     answered++;
@@ -162,7 +177,13 @@ function follow(history: readonly WorkflowEvent[]) {
       else finishVisit(event.name, event.data.result as VisitResult);
     }
   }
-  const accepted = [...deliveries.values()].find(({ data }) => data.wait !== undefined);
-  if (accepted && queue[0]) queue[0].answer = { payload: accepted.data.payload ?? {} };
-  return { seed, state, resuming, queue, answered };
+  const accepted = [...deliveries.values()].filter(({ data }) => data.wait !== undefined);
+  const [open] = queue;
+  for (const { data } of accepted) {
+    if (!open || open.answer) break;
+    gathered ??= new GatheredDecisions(open.wait, open.id);
+    if (gathered.add(data.payload ?? {})) open.answer = { payload: data.payload ?? {} };
+  }
+  const hasUnreadDecisions = !open?.answer && accepted.some(({ data }) => actionAnswerOf(data.payload));
+  return { seed, state, resuming, queue, answered, hasUnreadDecisions };
 }

@@ -4,7 +4,8 @@ import { copy } from "../storing/changes.ts";
 import type { Codec } from "../authoring/codec.ts";
 import type { Answer, Call } from "../compiling/driver.ts";
 import { checkName, messageOf, misuse, show } from "../errors.ts";
-import type { MemoContext, NodeTools } from "../authoring/node.ts";
+import { learnClass, learnedClass, prototypeFor, withPrototype } from "../authoring/memo-classes.ts";
+import type { MemoContext, NodeInternals, NodeTools } from "../authoring/node.ts";
 import { type InterruptRequest, SleepUntilRequest, termsOf, WaitForEventRequest } from "../authoring/requests.ts";
 import { escapePart, sha256 } from "../storing/wire.ts";
 
@@ -39,6 +40,8 @@ export class Visit {
   readonly #codec: Codec;
   readonly #root: Scope = { visit: this, parent: undefined, prefix: "", waits: 0, park: ignore };
   readonly #computing = new Map<string, Promise<unknown>>();
+  /** Memos that `recallMemo` was asked for with no class. */
+  readonly #recalledBare = new Set<string>();
   readonly #unsettled = new Set<Promise<void>>();
   readonly #stopped = Promise.withResolvers<void>();
   #resuming: Answer | undefined;
@@ -66,13 +69,14 @@ export class Visit {
   }
 
   tools(emit: NodeTools["emit"]): NodeTools {
-    const memoize: NodeTools["memoize"] = (name, compute) => this.#memoize(name, compute) as never;
+    const memoize = (name: string, compute: (memo: MemoContext) => unknown, as?: unknown) =>
+      this.#memoize(name, compute, as) as never;
     return {
       branchId: this.#call.branches.at(-1) ?? null,
       signal: this.#step.signal,
       memoize,
       checkpoint: memoize,
-      recallMemo: (name) => (this.#codec.decode(this.#step.recall(name)) ?? null) as never,
+      recallMemo: (name, as) => this.#recall(name, as) as never,
       interrupt: (request) => this.#wait(true, request) as never,
       interruptIf: (condition, request) => this.#wait(condition, request) as never,
       awaitEvent: (name, expiresAt) => this.#wait(true, new WaitForEventRequest(name, expiresAt)) as never,
@@ -81,6 +85,31 @@ export class Visit {
       getResumePayload: () => (copy(this.#call.answers.at(-1)?.payload) ?? null) as never,
       emit,
     };
+  }
+
+  internals(send: NodeInternals["send"]): NodeInternals {
+    const { state, answers, askedIds } = this.#call;
+    return {
+      step: this.#step,
+      send,
+      stateBefore: () => [...state].map(([key, stored]) => [key, this.#codec.decode(stored)]),
+      answeredRequest: () => {
+        const { prefix, waits } = this.#scope();
+        return answers.find(({ key }) => key === `${prefix}${waits}`)?.request;
+      },
+      unusedId(id) {
+        let unused = id;
+        for (let n = askedIds.size + 1; askedIds.has(unused); n++) unused = `${id.slice(0, 500)}_${n}`;
+        askedIds.add(unused);
+        return unused;
+      },
+    };
+  }
+
+  #recall(name: string, as: unknown): unknown {
+    const prototype = prototypeFor(name, as) ?? learnedClass(this.#call.visitId, name);
+    if (as === undefined) this.#recalledBare.add(name);
+    return withPrototype(this.#codec.decode(this.#step.recall(name)) ?? null, prototype);
   }
 
   #scope(): Scope {
@@ -105,8 +134,9 @@ export class Visit {
     return this.#isOver || (this.#stop !== undefined && scope === this.#root);
   }
 
-  async #memoize(name: string, compute: (memo: MemoContext) => unknown): Promise<unknown> {
+  async #memoize(name: string, compute: (memo: MemoContext) => unknown, as: unknown): Promise<unknown> {
     checkName(name, "memo's name", 512);
+    const prototype = prototypeFor(name, as);
     if (typeof compute !== "function") {
       throw misuse(`The memo ${show(name)} was given ${show(compute)}. Pass a function, as in () => work().`);
     }
@@ -124,7 +154,7 @@ export class Visit {
         if (!this.#isHeld(scope)) throw error;
       }
     } else if (this.#resuming?.key.startsWith(prefix)) this.#resuming = undefined;
-    return this.#isHeld(scope) ? never() : this.#codec.decode(stored);
+    return this.#isHeld(scope) ? never() : withPrototype(this.#codec.decode(stored), prototype);
   }
 
   /** The closure runs outside `step.memo`, which would wait for ever for one that pauses. */
@@ -136,6 +166,7 @@ export class Visit {
       if (Symbol.asyncIterator in Object(value)) {
         throw misuse(`The memo ${show(name)} returned a stream. Yield its items, then memoize the final value.`);
       }
+      if (this.#recalledBare.has(name) && !this.#codec.serializer) learnClass(this.#call.visitId, name, value);
       return this.#isOver ? never() : this.#step.memo(name, () => this.#codec.encode(value));
     });
     this.#computing.set(name, computing);

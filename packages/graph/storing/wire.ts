@@ -12,6 +12,8 @@ export interface GraphDescription {
 
 export const START = "start";
 export const STOP = "stop";
+/** What an agent's node waits for, when its tools run elsewhere. */
+export const TOOL_RESULTS = "tool_results";
 
 export interface StoredEvent {
   readonly name: string;
@@ -44,6 +46,8 @@ export interface StoredWait {
   readonly request: Fields;
   /** The request as the graph's serializer wrote it. */
   readonly object?: string;
+  /** The innermost branch, where the node is in one. */
+  readonly branch?: string;
   /** Why the request refused its answer. The same interruption is open again. */
   readonly rejected?: string;
 }
