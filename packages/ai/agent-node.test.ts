@@ -75,7 +75,10 @@ it("asks afresh at each visit, with keys of its own, whatever the call's id", as
   const { run, answer } = graphOf({ model: scripted([call("x".repeat(600), "pay")]), tools: { pay } }, 2);
   const approval = { [actionsOf(await run())[0]?.id as string]: "approve" };
   expect([(await answer(approval)).isInterrupted(), keys.size]).toEqual([true, 1]);
-  expect([(await answer(approval)).isInterrupted(), keys.size]).toEqual([false, 2]);
+  const askedAgain = await answer(approval);
+  expect([askedAgain.isInterrupted(), keys.size]).toEqual([true, 1]);
+  const second = { [actionsOf(askedAgain)[0]?.id as string]: "approve" };
+  expect([(await answer(second)).isInterrupted(), keys.size]).toEqual([false, 2]);
 });
 
 it("denies at approvalTimeout", async () => {

@@ -1,9 +1,11 @@
 export { agentNode } from "./agent-node.ts";
-export { agentStep, approvalEventName } from "./agent-step.ts";
+export { agentStep } from "./agent-step.ts";
+export { type AgentError, isAgentError } from "./loop/loop.ts";
+export type { AgentResult, AgentTurn } from "./loop/result.ts";
+export { type AgentOptions, approvalEventName, type TextChunk } from "./options.ts";
 export type { ApprovalDecision } from "./review/decisions.ts";
-export type { AgentResult } from "./loop/loop.ts";
-export type { AgentOptions, TextChunk } from "./options.ts";
 export type { ApprovalMeta, PendingCall } from "./storing/records.ts";
+export { type WorkflowToolContext, workflowTool } from "./tools/workflow-tool.ts";
 
 declare module "ai" {
   interface ToolExecutionOptions<CONTEXT> {

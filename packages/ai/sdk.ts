@@ -19,3 +19,10 @@ export async function loadSdk(): Promise<typeof Sdk> {
 
 /** A fault of the worker, which must not be passed to the model as a tool's. */
 export const isSdkMissing = (error: unknown): boolean => error instanceof Error && error.name === MISSING;
+
+/** As with the SDK's own callbacks, a listener's error is dropped: it must not cost a turn that was paid for. */
+export async function notify<Event>(listener: ((event: Event) => unknown) | undefined, event: Event): Promise<void> {
+  try {
+    await listener?.(event);
+  } catch {}
+}

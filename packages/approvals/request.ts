@@ -6,6 +6,7 @@ import type { Revivals } from "../core/log/events.ts";
 import { type Duration, after, parseDuration } from "../core/time.ts";
 import { decodeValue, encodeValue } from "../core/values/codec.ts";
 import type { Jsonified } from "../core/values/json-type.ts";
+import { fromPlainJson } from "../core/values/plain-json.ts";
 import { revive } from "../core/values/rich.ts";
 import type { Schema, SchemaInput, SchemaOutput, StandardSchema } from "../core/values/schema-type.ts";
 import { jsonSchemaOf } from "./json-schema.ts";
@@ -116,13 +117,13 @@ export async function requestApproval(
 
     const problem = await ctx.step(`${event}:check`, async () => {
       try {
-        return void (await decodeValue(edit, undefined, schema, () => "edit"));
+        return void (await decodeValue(await fromPlainJson(edit, schema), undefined, schema, () => "edit"));
       } catch (error) {
         if (!isProblem(error, "validation")) throw error;
         return messageOf(error);
       }
     });
-    if (!problem) return { ...verdict, input: await parse(() => edit) };
+    if (!problem) return { ...verdict, input: await parse(() => fromPlainJson(edit, schema)) };
     refused = problem;
   }
 }

@@ -267,7 +267,8 @@ it.each<[object, RegExp]>([
   [{ approvalTimeout: "1 month" }, /approvalTimeout .* is ambiguous/],
   [{ toolApproval: "user-approval" }, /toolApproval .* rules by tool/],
   [{ onText: true }, /onText .* not a function/],
-  [{ stopWhen: isStepCount(2) }, /no option "stopWhen".*maxSteps/],
+  [{ stopWhen: 2 }, /stopWhen .* not a condition/],
+  [{ onFinish() {} }, /no option "onFinish".*Use the result/],
   [{ toolApprovals: {} }, /no option "toolApprovals"/],
 ])("refuses bad options before the model is called (%#)", async (bad, why) => {
   const model = scripted();

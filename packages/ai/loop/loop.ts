@@ -1,102 +1,196 @@
-import type { FinishReason, LanguageModelUsage, ModelMessage } from "ai";
-import type { Jsonified } from "../../dacapo/index.ts";
-import { answerCalls } from "./answer-calls.ts";
-import type { Attempt, AgentHost } from "../host.ts";
-import { isRecord, toJson, toJsonText } from "../json.ts";
-import type { Settings } from "../options.ts";
-import type { TurnRecord } from "../storing/records.ts";
-import { messagesOf, openingOf, type Transcript, transcriptOf } from "../storing/transcript.ts";
+import type { Instructions, LanguageModelUsage, ModelMessage, StepResult, ToolSet } from "ai";
+import type { AgentHost, Attempt } from "../host.ts";
+import { toJson } from "../json.ts";
 import { takeTurn } from "../model/turn.ts";
+import type { Settings } from "../options.ts";
+import { notify } from "../sdk.ts";
+import type { ToolOutput, TurnRecord } from "../storing/records.ts";
+import { messagesOf, openingOf, rewritten, type Transcript, textsOf, transcriptOf } from "../storing/transcript.ts";
+import { type Placeholder, TurnCalls } from "./answer-calls.ts";
+import { isUnanswered, turnMessages } from "./messages.ts";
+import { type AgentResult, callOf, type FinishedTurn, stepResultOf, summaryOf, textOf, usageOf } from "./result.ts";
 
-export interface AgentResult<Output = unknown> {
-  /** The last turn's text. */
-  readonly text: string;
-  /** The last turn's reasoning, where the model shows it. */
-  readonly reasoning: string;
-  /** The parsed answer, if `output` was given and the model finished. */
-  readonly output: Jsonified<Output> | undefined;
-  /** The whole conversation, prompt included, without the system prompt. */
+/** What an agent throws: the error of the step that failed, with what had been done by then. */
+export interface AgentError extends Error {
+  /** The conversation so far. Every call in it has a result, so another agent can go on from it. */
   readonly messages: ModelMessage[];
-  /** Summed over all turns. */
-  readonly usage: LanguageModelUsage;
-  /** The last turn's. */
-  readonly finishReason: FinishReason;
-  readonly stoppedBy: "model" | "max-steps" | "unanswered-calls";
-  /** Calls that have no result in `messages`: their tool has no `execute`, or the turn was cut off. */
-  readonly unansweredCalls: { toolCallId: string; toolName: string; input: unknown }[];
-  /** How many model turns there were. */
-  readonly turns: number;
-  /** How many of them asked for approval. */
-  readonly rounds: number;
+  /** Of the turns that finished. */
+  readonly usage: LanguageModelUsage | undefined;
 }
 
-/** Adds counts field by field. One that no turn reports stays absent. */
-function sum<Counts>(total: Counts | undefined, more: Counts): Counts {
-  if (typeof total === "number" && typeof more === "number") return (total + more) as Counts;
-  if (!isRecord(total) || !isRecord(more)) return total ?? more;
-  const fields = Object.keys({ ...total, ...more });
-  return Object.fromEntries(fields.map((field) => [field, sum(total[field], more[field])])) as Counts;
-}
+const FAILED = Symbol.for("dacapo.ai.error");
 
-function textOf({ message }: TurnRecord, type: "text" | "reasoning"): string {
-  const parts = Array.isArray(message?.content) ? message.content : [];
-  return parts.map((part) => (part.type === type ? part.text : "")).join("");
-}
+export const isAgentError = (error: unknown): error is AgentError => error instanceof Error && FAILED in error;
 
-/** Deterministic: whatever touches the model, a tool or a schema happens in a body that `host` records. */
-export async function runAgent(host: AgentHost, settings: Settings): Promise<[AgentResult, Transcript]> {
-  let transcript: string[] = [];
-  let instructions: Settings["instructions"];
-  let usage: LanguageModelUsage | undefined;
-  let rounds = 0;
-  const discovered = new Set<string>();
+/** For the calls of an agent that will not go on. */
+export const BROKEN_OFF: Placeholder = (stage): ToolOutput => {
+  if (stage === "running") return { type: "error-text", value: "The call was stopped. It may have taken effect." };
+  const reason = stage === "undecided" ? "The call was withdrawn before anyone approved it." : "Nothing ran the call.";
+  return { type: "execution-denied", reason };
+};
 
-  // The prompt is stored with the first turn, so that later turns send it unchanged after a deploy.
-  const firstTurn = async (attempt: Attempt): Promise<TurnRecord> => {
-    const opening = toJson({ ...openingOf(settings.prompt, host.earlier), instructions: settings.instructions });
-    const messages = messagesOf(transcriptOf(opening, host.transcript));
-    const request = { turn: 0, instructions: opening.instructions, messages, discovered };
-    return { opening, ...(await takeTurn(settings, request, attempt)) };
-  };
+type Ending = Pick<AgentResult, "stoppedBy" | "metStopCondition">;
 
-  for (let turn = 0; ; turn++) {
-    const stepName = `${settings.name}[${turn}]`;
-    const record = await host.turn(stepName, (attempt) =>
-      turn === 0
-        ? firstTurn(attempt)
-        : takeTurn(settings, { turn, instructions, messages: messagesOf(transcript), discovered }, attempt),
-    );
-    if (record.opening) {
-      transcript = transcriptOf(record.opening, host.transcript);
-      instructions = record.opening.instructions;
+/** Deterministic: whatever touches the model, a tool or a schema happens in a body that the host records. */
+export class AgentLoop {
+  /** Hears when a turn's calls are put up for approval. */
+  onAsking: (() => void) | undefined;
+  readonly #host: AgentHost;
+  /** Comes before the prompt, and is not stored: the caller builds it again on each replay. */
+  readonly #history: Transcript;
+  /** With the contexts that `prepareStep` has set. */
+  #settings: Settings;
+  #initial: { instructions: Instructions | undefined; length: number } | undefined;
+  #instructions: Instructions | undefined;
+  #transcript: string[] = [];
+  /** What the model is sent, where `prepareStep` has made that differ from the transcript. */
+  #sent: string[] | undefined;
+  readonly #turns: FinishedTurn[] = [];
+  readonly #discovered = new Set<string>();
+  #open: TurnCalls | undefined;
+  #rounds = 0;
+  #ending: Ending = { stoppedBy: "model" };
+
+  constructor(host: AgentHost, settings: Settings, history: Transcript = []) {
+    this.#host = host;
+    this.#settings = settings;
+    this.#history = history;
+  }
+
+  async run(): Promise<void> {
+    try {
+      while (await this.#takeTurn());
+    } catch (error) {
+      throw this.#withProgress(error);
     }
-    usage = sum(usage, record.usage);
-    for (const toolName of record.discovered ?? []) discovered.add(toolName);
+  }
 
-    const { message, content, unanswered } = await answerCalls(host, settings, {
-      stepName,
-      record,
-      round: rounds,
-      transcript,
-    });
-    if (record.calls.some((call) => call.needsApproval)) rounds++;
-    if (message) transcript.push(toJsonText(message));
-    if (content.length > 0) transcript.push(toJsonText({ role: "tool", content }));
+  /** The conversation, once the loop has ended. */
+  get transcript(): Transcript {
+    return this.#transcript;
+  }
 
-    const goesOn = content.length > 0 || record.awaitsProvider;
-    if (unanswered.length === 0 && goesOn && turn + 1 < settings.maxSteps) continue;
-    const result: AgentResult = {
+  /** What the turns have added so far, with a placeholder for each result that is missing. */
+  added(placeholder: Placeholder): string[] {
+    const whole = this.#open ? this.#turns.filter(({ record }) => record !== this.#open?.turn.record) : this.#turns;
+    const last = this.#open ? turnMessages(this.#open.turn.record, this.#open.soFar(placeholder)) : [];
+    return [...whole.flatMap(({ messages }) => messages), ...last];
+  }
+
+  result(): AgentResult {
+    const { record, answers } = this.#turns.at(-1) as FinishedTurn;
+    const steps = this.#turns.map(summaryOf);
+    return {
       text: textOf(record, "text"),
       reasoning: textOf(record, "reasoning"),
       output: record.output,
-      messages: messagesOf(transcript),
-      usage,
+      messages: messagesOf(this.#transcript),
+      usage: usageOf(this.#turns.map((turn) => turn.record)) as LanguageModelUsage,
       finishReason: record.finishReason,
-      stoppedBy: unanswered.length > 0 ? "unanswered-calls" : goesOn ? "max-steps" : "model",
-      unansweredCalls: unanswered.map(({ toolCallId, toolName, input }) => ({ toolCallId, toolName, input })),
-      turns: turn + 1,
-      rounds,
+      ...this.#ending,
+      unansweredCalls: answers.filter(isUnanswered).map(({ call }) => callOf(call)),
+      turns: this.#turns.length,
+      rounds: this.#rounds,
+      steps,
+      sources: steps.flatMap(({ sources }) => sources),
     };
-    return [result, transcript];
+  }
+
+  /** False after the last. */
+  async #takeTurn(): Promise<boolean> {
+    const stepName = `${this.#settings.name}[${this.#turns.length}]`;
+    const record = await this.#host.turn(stepName, (attempt) => this.#askModel(attempt));
+    this.#apply(record);
+
+    const sent = this.#sent ?? this.#transcript;
+    this.#open = new TurnCalls(this.#host, this.#settings, { stepName, record, round: this.#rounds, sent });
+    const answers = await this.#open.answer(this.onAsking);
+    if (record.calls.some((call) => call.needsApproval)) this.#rounds++;
+    const messages = turnMessages(record, answers);
+    this.#turns.push({ record, answers, messages });
+    this.#transcript.push(...messages);
+    this.#sent?.push(...messages);
+
+    const isMet = record.hasEnd && (await this.#host.record(`${stepName}:end`, () => this.#endTurn()));
+    if (answers.some(isUnanswered)) return this.#end({ stoppedBy: "unanswered-calls" });
+    this.#open = undefined;
+    if (answers.length === 0 && !record.awaitsProvider) return false;
+    if (isMet) return this.#end({ stoppedBy: "max-steps", metStopCondition: true });
+    return this.#turns.length < this.#settings.maxSteps || this.#end({ stoppedBy: "max-steps" });
+  }
+
+  #end(ending: Ending): false {
+    this.#ending = ending;
+    return false;
+  }
+
+  #steps(): StepResult<ToolSet>[] {
+    const { toolsContext = {}, runtimeContext = {} } = this.#settings.sdk;
+    return this.#turns.map((turn, at) => ({ ...stepResultOf(turn, at), toolsContext, runtimeContext }));
+  }
+
+  async #askModel(attempt: Attempt): Promise<TurnRecord> {
+    const settings = this.#settings;
+    const shared = { turn: this.#turns.length, discovered: this.#discovered, steps: () => this.#steps() };
+    if (this.#initial) {
+      const transcript = this.#transcript;
+      const request = {
+        initial: this.#initial,
+        instructions: this.#instructions,
+        transcript,
+        sent: this.#sent ?? transcript,
+      };
+      return takeTurn(settings, { ...shared, ...request }, attempt);
+    }
+    // The prompt is stored with the first turn, so that later turns send it unchanged after a deploy.
+    const prompt = textsOf(settings.prompt);
+    const opening = toJson({ ...openingOf(prompt, this.#host.earlier()), instructions: settings.instructions });
+    const { instructions } = opening;
+    const transcript = [...this.#history, ...prompt];
+    const request = {
+      initial: { instructions, length: transcript.length },
+      instructions,
+      transcript,
+      sent: transcript,
+    };
+    return { opening, ...(await takeTurn(settings, { ...shared, ...request }, attempt)) };
+  }
+
+  #apply({ opening, discovered = [], prepared }: TurnRecord): void {
+    if (opening) {
+      this.#transcript = [...this.#history, ...transcriptOf(opening, (id) => this.#host.transcript(id))];
+      this.#instructions = opening.instructions;
+      this.#initial = { instructions: opening.instructions, length: this.#transcript.length };
+    }
+    for (const toolName of discovered) this.#discovered.add(toolName);
+    if (!prepared) return;
+    const { instructions = this.#instructions, messages, ...contexts } = prepared;
+    this.#instructions = instructions;
+    if (messages) this.#sent = rewritten(this.#sent ?? this.#transcript, messages);
+    this.#settings = { ...this.#settings, sdk: { ...this.#settings.sdk, ...contexts } };
+  }
+
+  /** Whether a condition of `stopWhen` is met. */
+  async #endTurn(): Promise<boolean> {
+    const steps = this.#steps();
+    await notify(this.#settings.onStepEnd, steps.at(-1) as StepResult<ToolSet>);
+    const met = await Promise.all(this.#settings.stopWhen.map(async (condition) => condition({ steps })));
+    return met.some(Boolean);
+  }
+
+  /** The error itself goes on, since `retryRun` finds the failed step by it. The log must not get the additions. */
+  #withProgress(error: unknown): unknown {
+    if (!(error instanceof Error)) return error;
+    const prompt = this.#initial
+      ? this.#transcript.slice(0, this.#initial.length)
+      : [...this.#history, ...textsOf(this.#settings.prompt)];
+    const transcript = [...prompt, ...this.added(BROKEN_OFF)];
+    const records = new Set([...this.#turns, ...(this.#open ? [this.#open.turn] : [])].map(({ record }) => record));
+    let messages: ModelMessage[] | undefined;
+    return Object.defineProperties(error, {
+      [FAILED]: { value: true, configurable: true },
+      messages: { get: () => (messages ??= messagesOf(transcript)), configurable: true },
+      usage: { value: usageOf([...records]), configurable: true },
+    });
   }
 }

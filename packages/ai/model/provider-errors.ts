@@ -1,4 +1,4 @@
-import { NonRetryableError } from "../../dacapo/index.ts";
+import { NonRetryableError, WorkflowError } from "../../dacapo/index.ts";
 import { isRecord, toJsonText } from "../json.ts";
 
 const BACKOFF_MS_MAX = 3_600_000;
@@ -28,10 +28,24 @@ function trimmed(thrown: unknown, Class: ErrorConstructor | typeof NonRetryableE
   return Object.assign(error, { name: name ?? "Error", stack: stack ?? error.stack, statusCode, code, responseBody });
 }
 
-/** What a turn's step throws: retryable only if the SDK marked the error so. */
-export function turnFailure(thrown: unknown): Error {
-  if (!isRecord(thrown) || thrown.isRetryable !== true) return trimmed(thrown, NonRetryableError, CAUSES_MAX);
-  return Object.assign(trimmed(thrown, Error, CAUSES_MAX), { isRetryable: true, retryAfterMs: retryAfterMs(thrown) });
+/** An answer that arrived and cannot be used. The next one may well be fine. */
+export const brokenAnswer = (why: string): Error =>
+  Object.assign(new Error(why), { name: "BrokenAnswerError", isRetryable: true });
+
+const UNUSABLE_OUTPUT: unknown[] = ["AI_NoObjectGeneratedError", "AI_NoOutputGeneratedError"];
+
+function isRetryable(thrown: unknown, isCutOff: boolean): boolean {
+  const { isRetryable: isMarked, name, statusCode } = isRecord(thrown) ? thrown : ({} as Record<string, unknown>);
+  if (isMarked === true || UNUSABLE_OUTPUT.includes(name)) return true;
+  const isRequestsFault = typeof statusCode === "number" && statusCode >= 400 && statusCode < 500;
+  return isCutOff && !isRequestsFault && !(thrown instanceof WorkflowError);
+}
+
+/** What a turn's step throws. `isCutOff` says that the error ended a stream which had begun. */
+export function turnFailure(thrown: unknown, isCutOff: boolean): Error {
+  if (!isRetryable(thrown, isCutOff)) return trimmed(thrown, NonRetryableError, CAUSES_MAX);
+  const pause = isRecord(thrown) ? retryAfterMs(thrown) : undefined;
+  return Object.assign(trimmed(thrown, Error, CAUSES_MAX), { isRetryable: true, retryAfterMs: pause });
 }
 
 /** The pause after a failed `attempt`, which counts from 1. */

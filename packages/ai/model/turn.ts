@@ -1,22 +1,16 @@
-import type { AssistantModelMessage, Instructions, ModelMessage, StepResult, ToolSet } from "ai";
-import { callsOf } from "./calls.ts";
+import type { AssistantModelMessage, LanguageModel, ModelMessage, StepResult, ToolSet } from "ai";
 import type { Attempt } from "../host.ts";
 import { isRecord, own, toJson } from "../json.ts";
 import type { Settings } from "../options.ts";
-import { strictPolicy } from "../tools/policy.ts";
-import { turnFailure } from "./provider-errors.ts";
+import { loadSdk, notify, type Sdk } from "../sdk.ts";
 import type { TurnRecord } from "../storing/records.ts";
-import { loadSdk, type Sdk } from "../sdk.ts";
+import { strictPolicy } from "../tools/policy.ts";
+import { callsOf } from "./calls.ts";
+import { type Preparation, prepareTurn, type TurnRequest } from "./prepare.ts";
+import { brokenAnswer, turnFailure } from "./provider-errors.ts";
 import { RawAnswer } from "./raw-answer.ts";
 
 // The body of a model turn's step. The SDK makes the request, parses the calls and applies the approval policy.
-
-export interface TurnRequest {
-  readonly turn: number;
-  readonly instructions: Instructions | undefined;
-  readonly messages: ModelMessage[];
-  readonly discovered: ReadonlySet<string>;
-}
 
 type SdkRequest = Parameters<typeof Sdk.generateText<ToolSet, Record<string, unknown>, Sdk.OutputInterface>>[0];
 type Answer = { readonly step: StepResult<ToolSet>; readonly output: () => unknown };
@@ -31,20 +25,39 @@ function withoutExecute(tools: ToolSet | undefined, discovered: ReadonlySet<stri
   return tools && (Object.fromEntries(entries) as ToolSet);
 }
 
-function requestOf(sdk: typeof Sdk, settings: Settings, request: TurnRequest, signal: AbortSignal, raw: RawAnswer) {
+function resolveModel(sdk: typeof Sdk, model: LanguageModel): Exclude<LanguageModel, string> {
+  return typeof model === "string" ? (globalThis.AI_SDK_DEFAULT_PROVIDER ?? sdk.gateway).languageModel(model) : model;
+}
+
+function requestOf(
+  sdk: typeof Sdk,
+  settings: Settings,
+  request: TurnRequest,
+  preparation: Preparation,
+  signal: AbortSignal,
+  raw: RawAnswer,
+) {
   const { repairToolCall, tools, toolApproval } = settings.sdk;
+  const { model, instructions, messages, contexts, forThisTurn } = preparation;
+  // To the SDK, each turn is the first of a call.
+  const numbered = <Event extends object>(listener: ((event: Event) => unknown) | undefined) =>
+    listener && ((event: Event) => notify(listener, { ...event, stepNumber: request.turn, steps: request.steps() }));
   return {
     ...settings.sdk,
-    instructions: request.instructions,
-    messages: request.messages,
+    ...contexts,
+    instructions,
+    messages,
     output: settings.output,
     tools: withoutExecute(tools, request.discovered),
     toolApproval: strictPolicy(toolApproval),
     maxRetries: 0,
     abortSignal: signal,
-    // Only here is a model that was given by its id an object that can be wrapped.
-    prepareStep: ({ model }) => ({
-      model: sdk.wrapLanguageModel({ model: model as never, middleware: raw.middleware }),
+    onStart: request.turn === 0 ? (settings.onStart as never) : undefined,
+    onStepStart: numbered(settings.onStepStart),
+    onStepError: numbered(settings.onStepError),
+    prepareStep: () => ({
+      ...forThisTurn,
+      model: sdk.wrapLanguageModel({ model: resolveModel(sdk, model) as never, middleware: raw.middleware }),
     }),
     repairToolCall:
       repairToolCall &&
@@ -56,28 +69,29 @@ function requestOf(sdk: typeof Sdk, settings: Settings, request: TurnRequest, si
   } satisfies SdkRequest;
 }
 
-/** As with the SDK's own callbacks, a listener's error is dropped: it must not cost a turn that was paid for. */
-async function notify<Event>(listener: ((event: Event) => unknown) | undefined, event: Event): Promise<void> {
-  try {
-    await listener?.(event);
-  } catch {}
-}
-
 async function generate(sdk: typeof Sdk, request: ReturnType<typeof requestOf>): Promise<Answer> {
   const result = await sdk.generateText(request);
   return { step: result.finalStep, output: () => result.output };
 }
 
+/** The message's own frame is the reader's to add, and a call is put up for approval only once its turn is durable. */
+const UNSTREAMED = new Set(["start", "finish", "abort", "tool-approval-request", "tool-approval-response"]);
+
 async function stream(
   sdk: typeof Sdk,
   request: ReturnType<typeof requestOf>,
   onText: (text: string, offset: number) => Promise<void>,
+  write: Attempt["write"] | undefined,
 ): Promise<Answer> {
-  const result = sdk.streamText({ ...request, onError: () => {} });
+  const result = sdk.streamText({ ...request, onError: () => {} } as Parameters<typeof sdk.streamText>[0]);
   let offset = 0;
   for await (const part of result.stream) {
     request.abortSignal.throwIfAborted();
     if (part.type === "error") throw part.error;
+    if (write && !UNSTREAMED.has(part.type)) {
+      const chunk = sdk.toUIMessageChunk(part, { tools: request.tools, sendSources: true });
+      if (chunk) await write(toJson(chunk));
+    }
     if (part.type !== "text-delta" || part.text === "") continue;
     await onText(part.text, offset);
     offset += part.text.length;
@@ -115,23 +129,32 @@ function awaitsProvider(tools: ToolSet | undefined, messages: readonly (ModelMes
   return owed.size > 0;
 }
 
+const nonEmpty = <Item>(items: Item[] | undefined) => (items?.length ? items : undefined);
+
 export async function takeTurn(settings: Settings, request: TurnRequest, attempt: Attempt): Promise<TurnRecord> {
   const sdk = await loadSdk();
   const { turn } = request;
-  const { onText, sdk: given } = settings;
+  const { onText, isStreamed, sdk: given } = settings;
+  const raw = new RawAnswer();
   try {
-    const raw = new RawAnswer();
-    const sdkRequest = requestOf(sdk, settings, request, attempt.signal, raw);
-    const { step, output } = await (onText
-      ? stream(sdk, sdkRequest, (text, offset) => notify(onText, { text, turn, attempt: attempt.attempt, offset }))
+    const preparation = await prepareTurn(settings, request);
+    const sdkRequest = requestOf(sdk, settings, request, preparation, attempt.signal, raw);
+    const hear = (text: string, offset: number) => notify(onText, { text, turn, attempt: attempt.attempt, offset });
+    const { step, output } = await (onText || isStreamed
+      ? stream(sdk, sdkRequest, hear, isStreamed ? attempt.write : undefined)
       : generate(sdk, sdkRequest));
+    if (raw.isCutOff) throw brokenAnswer("The model's stream ended before its answer did.");
+    if (step.finishReason === "error") {
+      throw brokenAnswer(`The model's answer ended with an error: ${step.rawFinishReason ?? "no reason given"}.`);
+    }
     await notify(settings.onStepFinish, Object.assign(step, { stepNumber: turn }));
 
     const message = messageOf(step, raw);
-    const calls = callsOf(step, given.tools, raw);
-    const isOwed = awaitsProvider(given.tools, [...request.messages, message]);
+    const calls = await callsOf(step, given.tools, raw);
+    const isOwed = awaitsProvider(given.tools, [...preparation.messages, message]);
+    const isLast = calls.length === 0 && !isOwed;
     const { raw: _, ...usage } = step.usage;
-    return toJson({
+    const record = toJson<TurnRecord>({
       message,
       calls,
       finishReason: step.finishReason,
@@ -139,11 +162,24 @@ export async function takeTurn(settings: Settings, request: TurnRequest, attempt
       approvalTimeoutMs: calls.some((call) => call.needsApproval) ? settings.approvalTimeoutMs : undefined,
       discovered: discoveredBy(step),
       awaitsProvider: isOwed || undefined,
-      output: settings.output && calls.length === 0 && !isOwed ? await output() : undefined,
+      output: settings.output && isLast ? await output() : undefined,
+      rawFinishReason: step.rawFinishReason,
+      sources: nonEmpty(step.sources),
+      warnings: nonEmpty(step.warnings),
+      providerMetadata: step.providerMetadata,
+      model: step.model,
+      responseId: step.response.id,
+      prepared: preparation.record,
+      toolCallConcurrency:
+        calls.length > (settings.toolCallConcurrency ?? Infinity) ? settings.toolCallConcurrency : undefined,
+      isStreamed: isStreamed || undefined,
+      hasEnd: (!isLast && (settings.onStepEnd !== undefined || settings.stopWhen.length > 0)) || undefined,
     });
+    if (isLast) await notify(settings.onStepEnd, step);
+    return record;
   } catch (error) {
     // The host knows why it aborted, and whether that is a failure.
     attempt.signal.throwIfAborted();
-    throw turnFailure(error);
+    throw turnFailure(error, raw.isCutOff);
   }
 }

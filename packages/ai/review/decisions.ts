@@ -16,7 +16,17 @@ export type Reading =
   | { readonly call: CallRecord; readonly approved: boolean; readonly reason?: string; readonly edit?: unknown };
 
 /** A pending call's own fields are allowed, for `{ ...call, approved: true }`. */
-const FIELDS = ["toolCallId", "approved", "reason", "input", "toolName", "rawInput", "requestReason", "refused"];
+const FIELDS = [
+  "toolCallId",
+  "approved",
+  "reason",
+  "input",
+  "toolName",
+  "rawInput",
+  "requestReason",
+  "refused",
+  "isEdit",
+];
 
 function flawOf(decision: Record<string, unknown>, call: CallRecord, form: string): string | undefined {
   const { approved, reason, toolName = call.toolName } = decision;
@@ -40,6 +50,7 @@ export function readDecision(decision: unknown, open: ReadonlyMap<string, CallRe
   const refused = flawOf(decision, call, form);
   if (refused !== undefined) return { call, refused };
   const { approved, reason, input } = decision as unknown as ApprovalDecision;
-  const isEdit = approved && input !== undefined && !isSameJson(input, call.input);
+  // A sender who was shown `rawInput` says so, since their edit may happen to equal the parsed `input`.
+  const isEdit = approved && input !== undefined && (decision.isEdit === true || !isSameJson(input, call.input));
   return { call, approved, reason: reason ?? undefined, edit: isEdit ? input : undefined };
 }

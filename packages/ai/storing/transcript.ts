@@ -16,8 +16,10 @@ export interface Opening {
   readonly messages: readonly ModelMessage[];
 }
 
-export function openingOf(prompt: string | readonly ModelMessage[], candidates: readonly Earlier[]): Opening {
-  const texts = (typeof prompt === "string" ? [{ role: "user", content: prompt }] : prompt).map(toJsonText);
+export const textsOf = (prompt: string | readonly ModelMessage[]): Transcript =>
+  (typeof prompt === "string" ? [{ role: "user", content: prompt }] : prompt).map(toJsonText);
+
+export function openingOf(texts: Transcript, candidates: readonly Earlier[]): Opening {
   let continues: Opening["continues"];
   for (const { id, transcript } of candidates) {
     let length = 0;
@@ -30,6 +32,25 @@ export function openingOf(prompt: string | readonly ModelMessage[], candidates: 
 export function transcriptOf({ continues, messages }: Opening, find: (id: string) => Transcript): string[] {
   return [...(continues ? find(continues.id).slice(0, continues.length) : []), ...messages.map(toJsonText)];
 }
+
+/** A changed conversation: new messages, and half-open ranges of those that it had before. */
+export type Rewrite = readonly (ModelMessage | readonly [from: number, to: number])[];
+
+/** Undefined if nothing changed. */
+export function rewriteOf(before: Transcript, after: Transcript): Rewrite | undefined {
+  if (before.length === after.length && before.every((text, at) => text === after[at])) return undefined;
+  const places = new Map(before.map((text, at) => [text, at]));
+  const pieces: (ModelMessage | [number, number])[] = [];
+  for (const text of after) {
+    const [last, at] = [pieces.at(-1), places.get(text)];
+    if (Array.isArray(last) && before[last[1]] === text) last[1]++;
+    else pieces.push(at === undefined ? (JSON.parse(text) as ModelMessage) : [at, at + 1]);
+  }
+  return pieces;
+}
+
+export const rewritten = (before: Transcript, rewrite: Rewrite): string[] =>
+  rewrite.flatMap((piece) => ("role" in piece ? toJsonText(piece) : before.slice(...piece)));
 
 /** The SDK takes bytes as base64 text and a bare URL as text, but a tagged URL only as an object. */
 function reviveUrls(parts: unknown): void {

@@ -1,4 +1,5 @@
 import type { FlexibleSchema, ToolSet } from "ai";
+import { checkAgainstJsonSchema } from "../../approvals/json-schema.ts";
 import { isRecord } from "../json.ts";
 import { loadSdk } from "../sdk.ts";
 
@@ -29,25 +30,12 @@ export async function parse(schema: FlexibleSchema, value: unknown): Promise<Par
 export async function parseStrictly(schema: FlexibleSchema, value: unknown): Promise<Parsed> {
   const sdkSchema = (await loadSdk()).asSchema(schema);
   if (sdkSchema.validate) return parse(schema, value);
-  const [JsonSchema, Schema, { fromJsonSchemaDocument }] = await Promise.all([
-    import("effect/JsonSchema"),
-    import("effect/Schema"),
-    import("effect/SchemaRepresentation"),
-  ]);
-  let decode: (value: unknown) => unknown;
   try {
-    const json = { ...(await sdkSchema.jsonSchema) };
-    const document = "$defs" in json ? JsonSchema.fromSchemaDraft2020_12(json) : JsonSchema.fromSchemaDraft07(json);
-    const imported = fromJsonSchemaDocument(document, { patterns: "apply" });
-    decode = Schema.decodeUnknownSync(imported as typeof Schema.Unknown, { onExcessProperty: "error" });
+    const verdict = await checkAgainstJsonSchema({ ...(await sdkSchema.jsonSchema) }, value);
+    if ("uncheckable" in verdict) throw new Error(verdict.uncheckable);
+    return "problem" in verdict ? verdict : { value };
   } catch (error) {
     return { problem: `it cannot be checked (${describe(error)}). Give jsonSchema() a validate function` };
-  }
-  try {
-    decode(value);
-    return { value };
-  } catch (error) {
-    return { problem: describe(error) };
   }
 }
 
