@@ -1,6 +1,6 @@
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
+import { writeLicences } from "../../build/licences.mjs";
 
 const here = import.meta.dirname;
 const outdir = join(here, "../../dist/dashboard");
@@ -18,14 +18,4 @@ const { metafile } = await build({
   logLevel: "warning",
 });
 
-// The libraries are bundled, so their licences have to travel with the package.
-const libraries = new Set(
-  Object.keys(metafile.inputs).flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []),
-);
-const notices = [...libraries].map((library) => {
-  const folder = join(here, library);
-  const licence = readdirSync(folder).find((name) => /^licen[cs]e/i.test(name));
-  if (licence === undefined) throw new Error(`${library} has no licence file, so it cannot be bundled.`);
-  return `${library.split("node_modules/").at(-1)}\n\n${readFileSync(join(folder, licence), "utf8")}`;
-});
-writeFileSync(join(outdir, "LICENSES.txt"), notices.join("\n\n"));
+writeLicences(metafile, here, outdir);

@@ -1,8 +1,11 @@
 import { readFile } from "node:fs/promises";
+import { createRequire } from "node:module";
+import { join } from "node:path";
 import { refusal } from "../../core/errors.ts";
 
-// The same folder from packages/http/dashboard and from dist/http/dashboard.
-const FOLDER = new URL("../../../dist/dashboard/", import.meta.url);
+// By the package's name, since this module is elsewhere in the build than in the source.
+const pathOf = (name: string) =>
+  join(createRequire(import.meta.url).resolve("dacapo/package.json"), "../dist/dashboard", name);
 
 const FILES = new Map([
   ["/", ["index.html", "text/html; charset=utf-8"]],
@@ -16,7 +19,7 @@ export async function assetAt(pathname: string): Promise<Response | undefined> {
   const [name, type] = FILES.get(pathname as "/") ?? [];
   if (name === undefined || type === undefined) return undefined;
   try {
-    return new Response(await readFile(new URL(name, FOLDER)), { headers: { "content-type": type } });
+    return new Response(await readFile(pathOf(name)), { headers: { "content-type": type } });
   } catch (error) {
     throw refusal("internal", `The dashboard's ${name} is missing. In a checkout, run "pnpm build".`, error);
   }
