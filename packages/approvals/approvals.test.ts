@@ -235,7 +235,10 @@ it("pages through questions, each once, while others are decided", async () => {
   const { store, pass, clock } = runOf((ctx) =>
     Promise.all(Array.from({ length: 12 }, (_, input) => requestApproval(ctx, "pay", { title: "Pay?", input }))),
   );
-  for (const runId of ["a", "b"]) await pass(runId), clock.ms++;
+  for (const runId of ["a", "b"]) {
+    await pass(runId);
+    clock.ms++;
+  }
   const seen: string[] = [];
   let after: string | null = null;
   do {

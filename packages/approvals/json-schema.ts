@@ -1,5 +1,6 @@
 import { isEffectSchema } from "../core/definition.ts";
 import { messageOf } from "../core/errors.ts";
+import { applicationSchema } from "../core/values/application-effect.ts";
 import type { Schema } from "../core/values/schema-type.ts";
 import type { Fields } from "./wire.ts";
 
@@ -35,7 +36,7 @@ interface WithJsonSchema {
 
 /** What the schema takes as JSON. `{}`, which allows everything, for a schema that cannot say. */
 export async function jsonSchemaOf(schema: Schema): Promise<Fields> {
-  const effect = isEffectSchema(schema) ? await import("effect/Schema") : undefined;
+  const effect = isEffectSchema(schema) ? await applicationSchema() : undefined;
   try {
     const standard = effect ? effect.toStandardJSONSchemaV1(schema as never) : schema;
     return (standard as WithJsonSchema)["~standard"].jsonSchema?.input({ target: "draft-2020-12" }) ?? {};

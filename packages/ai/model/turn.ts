@@ -53,8 +53,8 @@ function requestOf(
     maxRetries: 0,
     abortSignal: signal,
     onStart: request.turn === 0 ? (settings.onStart as never) : undefined,
-    onStepStart: numbered(settings.onStepStart),
-    onStepError: numbered(settings.onStepError),
+    onStepStart: numbered(settings.onStepStart) as never,
+    onStepError: numbered(settings.onStepError) as never,
     prepareStep: () => ({
       ...forThisTurn,
       model: sdk.wrapLanguageModel({ model: resolveModel(sdk, model) as never, middleware: raw.middleware }),
