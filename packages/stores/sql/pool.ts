@@ -1,13 +1,12 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import * as Cause from "effect/Cause";
 import * as Clock from "effect/Clock";
-import * as Duration from "effect/Duration";
 import * as Effect from "effect/Effect";
 import * as Exit from "effect/Exit";
 import * as EffectPool from "effect/Pool";
 import * as Scope from "effect/Scope";
 import { refusal } from "../../core/errors.ts";
 import { closedError } from "../shared/lifecycle.ts";
+import { unrefClock } from "../shared/unref-clock.ts";
 
 export interface Pooled {
   readonly isUsable: boolean;
@@ -70,14 +69,6 @@ export const scopedPool = Effect.fnUntraced(function* <Connection extends Pooled
     return item.connection;
   });
   return borrow;
-});
-
-/** An idle pool lets the process end. */
-const unrefClock: Clock.Clock = Object.create(Effect.runSync(Clock.Clock), {
-  sleep: {
-    value: (duration: Duration.Duration) =>
-      Effect.promise((signal) => sleep(Duration.toMillis(duration), undefined, { signal, ref: false })),
-  },
 });
 
 /** `scopedPool`, behind promises. */
