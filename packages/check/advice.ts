@@ -148,6 +148,7 @@ export const advice = {
       "Keep it among the workflows, also if it is a child, until its runs have finished. Or cancel them first. " +
         "If they belong to another service, check only your own workflows (--only).",
     ),
+  obstacle: (why: string): Advice => plain("an open call cannot go on under this code", why),
   unreadable: (why: string): Advice => plain("the log cannot be read", why),
   throws: (message: string): Advice =>
     plain(

@@ -22,6 +22,7 @@ const KINDS = {
   sleepUntil: "sleep",
   waitForEvent: "wait",
   child: "child",
+  compensate: "compensate",
   now: "now",
   random: "random",
   uuid: "uuid",

@@ -3,7 +3,7 @@ import type { WorkflowDefinition } from "../core/definition.ts";
 import { isProblem, type Mismatch, messageOf, NondeterminismError, quote, StepError } from "../core/errors.ts";
 import type { Machine } from "../core/machine/machine.ts";
 import { beginsTurn, is, refOf } from "../core/machine/operation.ts";
-import { decodeValue } from "../core/values/codec.ts";
+import { decodePayload } from "../core/values/plain-json.ts";
 import { causeChain } from "../core/values/recorded-error.ts";
 import { type Advice, advice, adviseOnChange, adviseOnEnding } from "./advice.ts";
 import type { Finding } from "./causes.ts";
@@ -57,6 +57,8 @@ export class Examiner {
       if (history.inbox.some((event) => event.type === "cancel-requested" && event.data.force)) return {};
       const { machine, error } = await tryReplay(definition, history, { wrap: this.#notePatches });
       for (const id of machine?.code.unpatched ?? []) this.#patches.addOldSide(id, runId);
+      const obstacle = error ? undefined : obstacleIn(machine as Machine);
+      if (obstacle) return { problem: obstacle };
       if (!error) return { warning: await warningOf(machine as Machine) };
       if (!(error instanceof NondeterminismError) || !error.mismatch) throw error;
       this.#patches.markIncomplete();
@@ -154,6 +156,17 @@ async function locate(definition: WorkflowDefinition, subject: Subject, first: M
   return { site, isStable: signatureOf(error) === signature };
 }
 
+/** An open call that a library has marked as unable to get anywhere under this code. */
+function obstacleIn({ operations, mailbox, runId }: Machine): Finding<ProblemReason> | undefined {
+  for (const operation of mailbox.cancel ? [] : operations.open.values()) {
+    const detail = "obstacle" in operation.request ? operation.request.obstacle : undefined;
+    if (detail === undefined) continue;
+    const message = `Run ${quote(runId)} cannot go on: ${detail}`;
+    return { reason: "operations", message, detail, asked: [refOf(operation)], advise: () => advice.obstacle(detail) };
+  }
+  return undefined;
+}
+
 async function warningOf(machine: Machine): Promise<Finding<WarningReason> | undefined> {
   const { mailbox, runId } = machine;
   const { result, lastTurn } = machine.code;
@@ -167,11 +180,11 @@ async function warningOf(machine: Machine): Promise<Finding<WarningReason> | und
     return { reason: "throws", message: detail, detail, after, site, advise: () => advice.throws(detail) };
   }
   const arrival = mailbox.nextMatch();
-  const wait = arrival && mailbox.listenerAt(arrival.address);
+  const wait = arrival && mailbox.takerOf(arrival);
   if (arrival?.event.type !== "event-received" || !wait || !is(wait, "wait")) return undefined;
   const { payload, revive } = arrival.event.data;
   try {
-    return void (await decodeValue(payload, revive, wait.request.schema, () => `payload for run ${quote(runId)}`));
+    return void (await decodePayload(payload, revive, wait.request.schema, () => `payload for run ${quote(runId)}`));
   } catch (error) {
     const advise = () => advice.rejectsDelivery(wait.name);
     return { reason: "rejects-delivery", message: messageOf(error), asked: [refOf(wait)], advise };

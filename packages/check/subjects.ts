@@ -1,6 +1,7 @@
 import { refusal, show } from "../core/errors.ts";
 import { loadDecoder } from "../core/log/decode.ts";
 import type { History, WorkflowEvent } from "../core/log/events.ts";
+import { isInternal } from "../core/row/internal.ts";
 import { RUN_STATUSES, type ReadRequest, type ReadResult, type RunRow } from "../core/store/contract.ts";
 import type { StoreReader } from "../core/store/contract.ts";
 import { isRecord } from "../core/values/json.ts";
@@ -49,6 +50,7 @@ export async function subjectsOfStore(reader: StoreReader, { only, finished }: S
   async function* subjects(): AsyncGenerator<Subject> {
     for (const workflow of workflows) {
       for await (const { row, stored } of scanRuns(reader, { workflow, statuses }, current)) {
+        if (isInternal(row.workflow)) continue;
         const reads = new Map<string, ReadResult>().set(keyOf(current(row)), stored);
         const read = async (request: ReadRequest) => {
           const result = reads.get(keyOf(request)) ?? (await retryTransient(() => reader.read(request)));
@@ -96,6 +98,7 @@ export function subjectsOfHistories(histories: Histories, { only, finished }: Sc
       // An export holds whatever the store had. A history without a row was picked to be replayed.
       const isFinished = isRecord(row) ? typeof row.finishedAt === "number" : hasEnded(events);
       if ((isRecord(row) && isFinished && !finished) || (only && !only.includes(workflow))) continue;
+      if (isInternal(workflow)) continue;
       const text = JSON.stringify(events);
       yield {
         runId,

@@ -4,6 +4,7 @@ import { DEFAULT_LIMITS } from "../core/limits.ts";
 import type { History } from "../core/log/events.ts";
 import type { Host, Machine } from "../core/machine/machine.ts";
 import { replay } from "../core/machine/replay.ts";
+import { wrapEveryScope } from "../core/machine/scopes.ts";
 import { createHost } from "../runtime/pass/host.ts";
 
 export interface Probes {
@@ -33,7 +34,12 @@ export async function tryReplay(
     runTurn: (current, begin) => plainHost.runTurn((machine = current), begin),
     callSite: callSite && (() => callSite(machine as Machine)),
   };
-  const run: WorkflowDefinition["run"] = (ctx, input) => definition.run(wrap?.(ctx, machine as Machine) ?? ctx, input);
+  const run: WorkflowDefinition["run"] = (ctx, input) =>
+    definition.run(wrap ? wrapEveryScope(ctx, (each) => wrap(each, machine as Machine)) : ctx, input);
+  // A run that has yet to start is tried as it will be then.
+  const [start] = history.cursor;
+  const startAt = Date.parse((start?.type === "run-started" && start.data.startAt) || "");
+  if (startAt > host.now()) host.now = () => startAt;
   try {
     return { machine: await replay({ ...definition, run }, history, host) };
   } catch (error) {

@@ -1,5 +1,6 @@
 import type { EventDefinition, InputArgument, WorkflowDefinition } from "./definition.ts";
-import type { SqlTransaction } from "./store/contract.ts";
+import type { Rate } from "./rate.ts";
+import type { SqlTransaction, TransactionSource } from "./store/contract.ts";
 import type { Duration, Instant } from "./time.ts";
 import type { Jsonified } from "./values/json-type.ts";
 import type { Schema, SchemaInput, SchemaOutput } from "./values/schema-type.ts";
@@ -31,6 +32,8 @@ export interface RetryOptions {
   readonly maxRetryDelay?: Duration;
   /** For each attempt. */
   readonly timeout?: Duration;
+  /** From `defineRate`. Each attempt waits for its place, which spends no retry and none of its `timeout`. */
+  readonly rate?: Rate;
 }
 
 /** Undoes a step. `result` is `undefined` when none was recorded, in which case the effect may still have happened. */
@@ -41,19 +44,45 @@ export interface StepOptions<Result = unknown> extends RetryOptions {
   readonly compensate?: Compensation<Result> | (RetryOptions & { readonly run: Compensation<Result> });
   /** Steps with the same `memoKey` share their memos. */
   readonly memoKey?: string;
+  /** For a body with no side effect: it may start before earlier results are durable, and so run again after a crash. */
+  readonly pipelined?: boolean;
 }
 
 export interface WaitOptions {
   /** Give `timeout` or `until`, not both. */
   readonly timeout?: Duration;
   readonly until?: Instant;
+  /** Events that arrived before this instant are passed over, and stay for other waits. */
+  readonly since?: Instant;
   /** JSON that `getRun` shows beside the open wait. */
   readonly meta?: unknown;
 }
 
+/** A promise, or a function that is given a `ctx` of its own. */
+export type RaceArm = PromiseLike<unknown> | ((ctx: WorkflowContext) => unknown);
+
+type ValueOf<Arm> = Arm extends (ctx: WorkflowContext) => infer Value ? Awaited<Value> : Awaited<Arm>;
+
 export type RaceResult<Arms> = {
-  [Key in keyof Arms]: { readonly key: Key; readonly value: Awaited<Arms[Key]> };
+  [Key in keyof Arms]: { readonly key: Key; readonly value: ValueOf<Arms[Key]> };
 }[keyof Arms];
+
+/** What the body of `ctx.transaction` is given. */
+export interface StepTransaction extends SqlTransaction {
+  /** With `rowMode: "array"`, each row is its columns in order, so that two of one name stay apart. */
+  query<Row extends unknown[] = unknown[]>(
+    text: string,
+    params: readonly unknown[] | undefined,
+    options: { readonly rowMode: "array" },
+  ): Promise<{ readonly rows: Row[]; readonly rowCount: number }>;
+  query<Row = Record<string, unknown>>(
+    text: string,
+    params?: readonly unknown[],
+    options?: { readonly rowMode?: "array" | undefined },
+  ): Promise<{ readonly rows: Row[]; readonly rowCount: number }>;
+}
+
+type TransactionOptions<Value> = Omit<StepOptions<Jsonified<Value>>, "memoKey" | "pipelined">;
 
 type Log = (message: string, fields?: Readonly<Record<string, unknown>>) => void;
 
@@ -91,11 +120,14 @@ export interface WorkflowContext {
   ): Promise<SchemaOutput<S>>;
   step<Value>(name: string, body: Body<Value>, options?: StepOptions<Jsonified<Value>>): Promise<Jsonified<Value>>;
 
-  /** A step whose writes to the store's database commit together with its record. SQL stores only. */
-  transaction<Value>(
+  /**
+   * A step whose writes to the store's database commit together with its record. SQL stores only. With `using`, the
+   * body is given the transaction of the application's own client.
+   */
+  transaction<Value, Trx = StepTransaction>(
     name: string,
-    body: (tx: SqlTransaction) => Value | PromiseLike<Value>,
-    options?: Omit<StepOptions<Jsonified<Value>>, "memoKey">,
+    body: (tx: Trx) => Value | PromiseLike<Value>,
+    options?: TransactionOptions<Value> & { readonly using?: TransactionSource<Trx> },
   ): Promise<Jsonified<Value>>;
 
   sleep(duration: Duration): Promise<void>;
@@ -115,9 +147,21 @@ export interface WorkflowContext {
 
   /**
    * The first arm to settle. Losers that are ctx calls are closed and never settle: waits take nothing, steps are
-   * signalled, children are cancelled. Any other promise goes on, as under `Promise.race`.
+   * signalled, children are cancelled. So is all that a function began through its own ctx. Any other promise goes
+   * on, as under `Promise.race`.
    */
-  race<Arms extends Readonly<Record<string, PromiseLike<unknown>>>>(arms: Arms): Promise<RaceResult<Arms>>;
+  race<Arms extends Readonly<Record<string, RaceArm>>>(arms: Arms): Promise<RaceResult<Arms>>;
+
+  /**
+   * Runs the compensations of the steps that have ended or lost a race, last first, and resolves to those that failed
+   * for good. No step is undone twice. The ctx of a race's arm undoes only the steps of that arm.
+   */
+  compensate(): Promise<{ readonly step: string; readonly message: string }[]>;
+
+  /** Sets what `getRun` shows as `state`: JSON of at most 64 KiB. Adding or removing the call breaks no replay. */
+  setState(state: unknown): void;
+  /** Merges these into the run's tags, and removes those that are `null`. Adding the call breaks no replay. */
+  setTags(tags: Readonly<Record<string, string | null | undefined>>): void;
 
   /** False for runs that passed this point before the patch was deployed. */
   patched(id: string): boolean;

@@ -1,11 +1,11 @@
-import { messageOf, quote, refusal, show, type WorkflowError } from "../errors.ts";
+import { quote, refusal, show, type WorkflowError } from "../errors.ts";
 import type { Chunk, InboxEntry } from "../store/contract.ts";
 import { refuseSealed } from "../store/envelope.ts";
 import { INSTANT_MAX, toIso } from "../time.ts";
 import { isRecord } from "../values/json.ts";
 import { type CursorEvent, EXTERNAL_SEQ_BASE, type ExternalEvent, WIRE_VERSION, type WorkflowEvent } from "./events.ts";
 import { isKnownFeature } from "./features.ts";
-import type * as Wire from "./wire.ts";
+import { cursorCheckers, externalCheckers } from "./wire-checks.ts";
 
 export function corruptLog(runId: string, what: string, cause?: unknown): WorkflowError {
   return refusal(
@@ -28,12 +28,6 @@ function tooNew(runId: string, what: string): WorkflowError {
  * although the result's type does not show it: readers must pass over types that they do not know.
  */
 export class LogDecoder {
-  readonly #wire: typeof Wire;
-
-  constructor(wire: typeof Wire) {
-    this.#wire = wire;
-  }
-
   /** The events from position `from` on, which must be dense and reach `lengthMin`. */
   log(runId: string, chunks: readonly Chunk[], from: number, lengthMin: number): CursorEvent[] {
     const events: CursorEvent[] = [];
@@ -79,7 +73,6 @@ export class LogDecoder {
     if (event.seq !== seq) throw corruptLog(runId, `seq ${show(event.seq)} stands where seq ${seq} belongs`);
     if (typeof event.type !== "string") throw corruptLog(runId, `the event at seq ${seq} has no type`);
 
-    const { cursorCheckers, externalCheckers } = this.#wire;
     const checker = (seq < EXTERNAL_SEQ_BASE ? cursorCheckers : externalCheckers).get(event.type);
     if (!checker) {
       if (cursorCheckers.has(event.type) || externalCheckers.has(event.type)) {
@@ -88,21 +81,15 @@ export class LogDecoder {
       if (event.ignorable === true) return event as unknown as WorkflowEvent;
       throw tooNew(runId, `an event of the unknown type ${quote(event.type)} at seq ${seq}`);
     }
-    try {
-      if (!checker.is(event)) checker.assert(event);
-    } catch (error) {
-      const why = messageOf(error)
-        .replace(/\s*\n\s*/g, " ")
-        .slice(0, 300);
-      throw corruptLog(runId, `the ${event.type} event at seq ${seq} is malformed (${why})`, error);
-    }
+    const malformed = checker(event);
+    if (malformed) throw corruptLog(runId, `the ${event.type} event at seq ${seq} is malformed (at ${malformed})`);
     const { codec } = event.data as { codec?: unknown };
     if (codec !== undefined) throw tooNew(runId, `a value in the unknown codec ${show(codec)} at seq ${seq}`);
     if (event.type === "feature-required" && !isKnownFeature(event.name as string)) {
       throw tooNew(runId, `a need for the unknown feature ${show(event.name)} at seq ${seq}`);
     }
     // Only a type that is not known is passed over.
-    if ("ignorable" in event) delete event.ignorable;
+    if ("ignorable" in event && seq < EXTERNAL_SEQ_BASE) delete event.ignorable;
     return event as WorkflowEvent;
   }
 
@@ -116,8 +103,6 @@ export class LogDecoder {
   }
 }
 
-let loading: Promise<LogDecoder> | undefined;
+const decoder = Promise.resolve(new LogDecoder());
 
-export function loadDecoder(): Promise<LogDecoder> {
-  return (loading ??= import("./wire.ts").then((wire) => new LogDecoder(wire)));
-}
+export const loadDecoder = (): Promise<LogDecoder> => decoder;

@@ -1,6 +1,6 @@
-import type { CursorEvent, ExternalEvent } from "./wire.ts";
+import type { CursorEvent, ExternalEvent } from "./wire-checks.ts";
 
-export type { CursorEvent, ExternalEvent, RecordedError, Revivals } from "./wire.ts";
+export type { CursorEvent, ExternalEvent, RecordedError } from "./wire-checks.ts";
 
 export const WIRE_VERSION = 2;
 
@@ -12,6 +12,8 @@ export type WorkflowEvent = CursorEvent | ExternalEvent;
 
 export type EventOf<Type extends WorkflowEvent["type"]> = Extract<WorkflowEvent, { readonly type: Type }>;
 export type DataOf<Type extends WorkflowEvent["type"]> = EventOf<Type>["data"];
+
+export type Revivals = NonNullable<DataOf<"step-completed">["revive"]>;
 
 export type FinalEvent = EventOf<"run-completed" | "run-failed" | "run-cancelled">;
 

@@ -7,7 +7,7 @@ import type { CursorEvent } from "./events.ts";
 export const RUN_FEATURES = ["flow", "tags", "schedule", "debounce", "onFailure", "successor", "fork"] as const;
 
 /** Recorded in the generation that needs them, before the first event that does. */
-const GENERATION_FEATURES = ["startAt", "scopes", "since", "rate", "compensate", "state", "streams"] as const;
+const GENERATION_FEATURES = ["startAt", "scopes", "since", "rate", "compensate", "restart", "agents"] as const;
 
 export type Feature = (typeof RUN_FEATURES)[number] | (typeof GENERATION_FEATURES)[number];
 

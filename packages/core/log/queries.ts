@@ -32,13 +32,14 @@ export function planRetry(history: History, final: FinalEvent, step: string | un
   if (final.type !== "run-failed") {
     throw refusal("conflict", `${run} has already finished, and did not fail. Start a new run instead.`);
   }
-  if (events.some(({ type }) => type === "compensation-started")) {
+  const failure = events.filter(isFailure).findLast((event) => event.name === step && settles(event));
+  const from = failure && !failure.data.late ? failure.seq : final.data.retryFrom;
+  // What ctx.compensate() undid before the failure stays undone.
+  if (events.some(({ type, seq }) => seq >= from && type.startsWith("compensation-"))) {
     throw refusal("conflict", `${run} failed and its steps were compensated, so it cannot go on. Start a new run.`);
   }
-  if (step === undefined) return { after: final.seq, from: final.data.retryFrom };
-  const failure = events.filter(isFailure).findLast((event) => event.name === step && settles(event));
-  if (!failure) throw noSuch("step or child");
-  return { after: final.seq, from: failure.data.late ? final.data.retryFrom : failure.seq };
+  if (step !== undefined && !failure) throw noSuch("step or child");
+  return { after: final.seq, from };
 }
 
 export interface ChildRef {
@@ -51,11 +52,14 @@ export function openChildren({ cursor }: History): ChildRef[] {
   const [start] = cursor;
   if (start?.type !== "run-started") return [];
   const open = new Map<string, ChildRef>();
+  const restarts = new Map<string, ChildRef>();
   for (const event of cursor) {
     if (event.type === "child-completed" || event.type === "child-failed") open.delete(idOfEvent(event));
-    if (event.type !== "child-started") continue;
+    if (event.type !== "child-started" && event.type !== "child-restarted") continue;
     const nonce = deriveUuid("child", start.data.nonce, start.data.generation, "child", event.name, event.data.n);
-    open.set(idOfEvent(event), { runId: event.data.runId, nonce });
+    const { runId } = event.data;
+    if (event.type === "child-restarted") restarts.set(idOfEvent(event), { runId, nonce: event.data.nonce });
+    open.set(idOfEvent(event), restarts.get(idOfEvent(event)) ?? { runId, nonce });
   }
   return [...open.values()];
 }

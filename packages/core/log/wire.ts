@@ -1,8 +1,6 @@
 import * as S from "effect/Schema";
-import * as JIT from "effect/schema/SchemaJITCompiler";
-import * as AST from "effect/SchemaAST";
 
-// The wire format. Import it with `import type` or `import()`: Effect's Schema module is slow to load.
+// The wire format. `pnpm spec` makes the JSON Schema and wire-checks.ts from it, and the package imports only those.
 
 const optional = S.optionalKey;
 const Count = S.Int.check(S.isGreaterThanOrEqualTo(0));
@@ -16,7 +14,7 @@ const Revivals = S.Array(S.Tuple([S.Array(S.Union([S.String, Count])), S.String]
 /** Beside every user value. No codec is defined yet. */
 const valueNotes = { revive: optional(Revivals), codec: optional(S.String) };
 
-export interface RecordedError {
+interface RecordedError {
   readonly name: string;
   readonly message: string;
   readonly stack?: string;
@@ -36,7 +34,9 @@ const RecordedError: S.Codec<RecordedError> = S.Struct({
 }).annotate({ identifier: "RecordedError" });
 
 const Problem = S.Struct({ type: S.String, title: S.String, status: S.Int, detail: S.String });
+const Tags = S.Record(S.String, S.String);
 const StepRef = S.Struct({ step: S.String, n: Count });
+const FailedCompensation = S.Struct({ ...StepRef.fields, error: RecordedError });
 
 const envelope = { v: S.Literal(2), seq: Count, at: Time };
 
@@ -70,7 +70,7 @@ const failure = {
 const final = {
   /** The `seq` of each delivery that nobody consumed. */
   unconsumed: S.Array(Count),
-  failedCompensations: optional(S.Array(S.Struct({ ...StepRef.fields, error: RecordedError }))),
+  failedCompensations: optional(S.Array(FailedCompensation)),
 };
 
 export const CursorEvent = S.Union([
@@ -81,7 +81,8 @@ export const CursorEvent = S.Union([
     nonce: S.String,
     generation: Count,
     key: optional(S.String),
-    parent: optional(S.Struct({ runId: S.String, nonce: S.String })),
+    /** `heard` is the length of the parent's inbox when it created a child that has a retention. */
+    parent: optional(S.Struct({ runId: S.String, nonce: S.String, heard: optional(Count) })),
     timeoutMs: optional(Count),
     deadline: optional(Time),
     retentionMs: optional(Count),
@@ -97,7 +98,11 @@ export const CursorEvent = S.Union([
     group: optional(S.String),
     priority: optional(S.Int),
     /** As the run was started. The row has the present ones. */
-    tags: optional(S.Record(S.String, S.String)),
+    tags: optional(Tags),
+    /** This generation runs no code: it collects `start-folded` entries, and is replaced when they stop. */
+    debounce: optional(S.Struct({ periodMs: Count, maxMs: optional(Count) })),
+    /** The run that this one's first events were copied from, and the `seq` at which they end there. */
+    forkedFrom: optional(S.Struct({ runId: S.String, seq: Count })),
   }),
   named("feature-required", {}),
   named("patch-marked", {}),
@@ -110,14 +115,26 @@ export const CursorEvent = S.Union([
   event("sleep-started", { ...started, until: Time, ms: optional(Count) }),
   event("sleep-ended", { ...settled, inbox: optional(Count) }),
 
-  named("event-waiting", { ...started, until: optional(Time), ms: optional(Count), meta: optional(S.Unknown) }),
+  named("event-waiting", {
+    ...started,
+    until: optional(Time),
+    ms: optional(Count),
+    /** Deliveries from before this instant are passed over. */
+    since: optional(Time),
+    meta: optional(S.Unknown),
+  }),
   named("event-consumed", { ...settled, inbox: Count }),
   named("event-timed-out", settled),
   named("event-rejected", { n: Count, inbox: Count, reason: S.String }),
 
   named("child-started", { ...started, runId: S.String }),
+  /** After a retry: the child that a timeout had cancelled goes on as this new run. */
+  named("child-restarted", { n: Count, runId: S.String, nonce: S.String, inbox: Count }),
   named("child-completed", { ...settled, inbox: Count }),
   named("child-failed", { ...settled, inbox: optional(Count), error: RecordedError }),
+
+  event("compensate-requested", started),
+  event("compensate-ended", { ...settled, failed: S.Array(FailedCompensation) }),
 
   event("now", { ...settled, value: S.Finite }),
   event("random", { ...settled, value: S.Finite }),
@@ -154,7 +171,15 @@ export const ExternalEvent = S.Union([
     by: optional(S.String),
     /** The id of the one wait that it may settle. */
     wait: optional(S.String),
+    /** What a successor is started with, if the run ends without having consumed it. */
+    start: optional(S.Unknown),
   }),
+  /** As `feature-required`, from a sender: a release that would drop deliveries with `start` blocks the run. */
+  event("successor-required", {}),
+  /** A later start of a debounced workflow, which this run absorbed. A replay passes over it. */
+  event("start-folded", { runId: S.String, input: S.Unknown, ...valueNotes, tags: optional(Tags) }),
+  /** From the parent: the run with this id that was created at this instant is the child that it meant. Ignorable. */
+  event("child-confirmed", { createdAt: Count }),
   event("sleep-completed", { sleep: S.String }),
   event("cancel-requested", { reason: S.NullOr(S.String), force: optional(S.Literal(true)) }),
   event("retry-requested", {
@@ -177,23 +202,3 @@ export const ExternalEvent = S.Union([
 
 /** A type from a later version that this one may pass over. */
 export const IgnorableEvent = S.Struct({ ...envelope, type: S.String, ignorable: S.Literal(true) });
-
-export type CursorEvent = typeof CursorEvent.Type;
-export type ExternalEvent = typeof ExternalEvent.Type;
-export type Revivals = typeof Revivals.Type;
-
-function checker(schema: S.Codec<unknown>) {
-  // Every replayed event is checked, and interpreting the schema took a fifth of a replay.
-  JIT.enable(AST.toType(schema.ast));
-  return {
-    is: S.is(schema),
-    /** Throws an error that says what is wrong. */
-    assert: S.decodeUnknownSync(schema),
-  };
-}
-
-const byType = (union: typeof CursorEvent | typeof ExternalEvent) =>
-  new Map(union.members.map((member) => [member.fields.type.literal as string, checker(member)]));
-
-export const cursorCheckers = byType(CursorEvent);
-export const externalCheckers = byType(ExternalEvent);

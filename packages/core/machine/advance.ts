@@ -7,31 +7,39 @@ import {
   endingOfCode,
   endingOfFullHistory,
   endingOfTimeout,
-  openCompensation,
   recordEnding,
+  startCompensation,
 } from "./ending.ts";
 import type { Machine } from "./machine.ts";
 import type { Turn } from "./parts/code.ts";
 import type { Arrival } from "./parts/mailbox.ts";
-import { is, type Operation, type Settlement, type Timer, type Wait, type Work } from "./operation.ts";
-import { checkNotStuck, firstTurn, recordedOutcome, recordTurn, settleTurn } from "./turns.ts";
+import { contestedIn, mayTakeBack } from "./contests.ts";
+import { failuresAmong } from "./parts/compensations.ts";
+import { is, isInstant, type Operation, type Settlement, type Timer, type Wait, type Work } from "./operation.ts";
+import { checkNotStuck, firstTurn, recordedOutcome, recordTurn, settleTurn, undoneOutcome } from "./turns.ts";
 
 /**
  * - `idle`: nothing more can be settled with what is known.
  * - `commit`: the journal is full. Commit it and advance again.
  * - `barrier`: commit, read the inbox up to the length that the commit reports, call `passBarrier`, and advance again.
+ * - `contest`: commit nothing. Take the contested waits off the row, read the inbox, then uphold or overturn the turn.
  */
-export type Need = "idle" | "commit" | "barrier";
+export type Need = "idle" | "commit" | "barrier" | "contest";
 
 /** Settles, in the order in which they happened, all the operations that can be, and journals each decision. */
 export async function advance(machine: Machine): Promise<Need> {
   const { code, journal, lifecycle } = machine;
   for (;;) {
     if (code.fault) throw code.fault;
-    for (const { scope, name, text } of machine.memos.takeFresh()) {
-      machine.record("memo-recorded", name, { scope, value: { text } });
+    if (machine.contest.turn) return "contest";
+    // Nothing may stand between a settlement and the instants that follow it, since they are taken back together.
+    if (machine.memos.fresh.length > 0 && machine.operations.instants.size === 0) {
+      machine.recordFeatures();
+      for (const { scope, name, text } of machine.memos.takeFresh()) {
+        machine.record("memo-recorded", name, { scope, value: { text } });
+      }
     }
-    if (journal.isFull) return "commit";
+    if (journal.isFull && (machine.operations.instants.size === 0 || !mayTakeBack(machine))) return "commit";
 
     const { cancel } = machine.mailbox;
     if (cancel && lifecycle.ending?.status !== "cancelled") {
@@ -66,10 +74,17 @@ function isSpinning({ code, start, deadline = Infinity }: Machine): boolean {
 
 const liveTurn = (seq: number, mayMark: Turn["mayMark"]) => ({ seq, isLive: true, marked: undefined, mayMark });
 
-export async function takeTurn(machine: Machine, { operation, seq, outcome, kept }: Decided): Promise<void> {
+export async function takeTurn(machine: Machine, { operation, seq, outcome, kept, report }: Decided): Promise<void> {
+  const { contest } = machine;
   const mayMark = kept === undefined || (machine.kept.patches.get(kept) ?? true);
   const settled = outcome instanceof Promise ? await outcome : outcome;
-  recordTurn(machine, await settleTurn(machine, operation, settled, liveTurn(seq, mayMark)));
+  // Two answers that each close the other's wait would overturn each other for ever.
+  const isFinal = kept !== undefined || operation.id === contest.favoured;
+  if (!isInstant(operation)) contest.setOrigin(isFinal ? undefined : { seq, report });
+  const turn = await settleTurn(machine, operation, settled, liveTurn(seq, mayMark));
+  const contested = turn.lost.length > 0 && mayTakeBack(machine) ? contestedIn(machine, turn) : [];
+  if (contested.length > 0) return contest.open(turn, contested);
+  recordTurn(machine, turn);
   checkNotStuck(machine);
 }
 
@@ -87,6 +102,9 @@ function decide(machine: Machine): Decision {
   const repeat = machine.operations.nextRepeat();
   if (repeat) return repeatKept(machine, repeat.operation, repeat.settlement);
 
+  const first = machine.contest.favoured === undefined ? undoSome(machine) : applyFavoured(machine);
+  if (first) return first;
+
   const now = machine.host.now();
   const arrival = machine.mailbox.nextMatch();
   const report = machine.bodies.nextReport();
@@ -99,7 +117,7 @@ function decide(machine: Machine): Decision {
   const beatsTimer = (entry: Arrival) =>
     entry.at < timerAt || (entry.at === timerAt && entry.index < (timer as Timer).inboxKnown);
   if (arrival && beatsTimer(arrival) && arrival.at <= reportAt && arrival.at < deadline) {
-    const operation = machine.mailbox.listenerAt(arrival.address) as Operation;
+    const operation = machine.mailbox.takerOf(arrival);
     const isAnswer = is(operation, "wait") && arrival === machine.mailbox.answerTo(operation);
     return (!isAnswer && giveWay(machine, operation)) || applyArrival(machine, arrival, operation);
   }
@@ -112,6 +130,27 @@ function decide(machine: Machine): Decision {
     return void beginEnding(machine, endingOfTimeout(machine));
   }
   return hearRefusal(machine);
+}
+
+function applyFavoured(machine: Machine): Decision {
+  const wait = machine.operations.open.get(machine.contest.favoured as string);
+  const answer = wait && machine.mailbox.answerTo(wait);
+  if (answer) return applyArrival(machine, answer, wait);
+  machine.contest.favour(undefined);
+  return undoSome(machine);
+}
+
+/** Goes on with what `ctx.compensate` asked for. A step that lost a race is heard out before it is undone. */
+function undoSome(machine: Machine): Decision {
+  const { compensations, bodies } = machine;
+  const next = compensations.next();
+  if (next?.state === "dropped" && !bodies.running.has(next.request.undoes as string)) startCompensation(machine, next);
+  const call = compensations.nextEndedCall();
+  const first = call && giveWay(machine, call);
+  if (!call || first) return first;
+  const failed = failuresAmong(call.request.compensations);
+  const seq = machine.record("compensate-ended", "", { n: call.n, failed });
+  return { operation: call, seq, outcome: undoneOutcome(machine, call, failed) };
 }
 
 function hearRefusal(machine: Machine): Decision {
@@ -144,7 +183,8 @@ function repeatKept(machine: Machine, operation: Operation, settlement: Settleme
 
 function fire(machine: Machine, { operation, at }: Timer, now: number): Decision {
   const { name, n, request } = operation;
-  if (request.kind === "step") return void machine.retryNow(operation as Operation<Work>);
+  if (request.kind === "step" || request.kind === "compensation")
+    return void machine.retryNow(operation as Operation<Work>);
   // An arrival from before the deadline must win, so the inbox has to be known up to that instant.
   const hasRivalArrivals = request.kind === "wait" || machine.mailbox.listening.size > 1;
   if (at > machine.mailbox.readUpTo && hasRivalArrivals) return barrierUpTo(machine, now);
@@ -182,11 +222,14 @@ const isOpenWait = (operation: Operation): operation is Operation<Wait> =>
 
 /** What is left once the code has ended: started steps, then children that are being cancelled, then compensations. */
 function windDown(machine: Machine): Decision {
+  const { bodies, mailbox, lifecycle } = machine;
   const now = machine.host.now();
   const next = machine.compensations.next();
-  const { isBusy } = machine.bodies;
+  // Only attempts have timers by now.
+  const timer = machine.timers.next();
+  const hasWork = bodies.isBusy || next !== undefined || timer !== undefined;
   // A cold pass asks again for a retry that a warm one knows is done. That must not show in the log.
-  if (!isBusy && !next && machine.children.effects.every(({ type }) => type === "retry")) return "idle";
+  if (!hasWork && machine.children.effects.every(({ type }) => type === "retry")) return "idle";
   recordEnding(machine);
 
   // A step or child with a result from before a retry must not run again, or be waited for, because the code ended.
@@ -197,20 +240,17 @@ function windDown(machine: Machine): Decision {
     recordKept(machine, repeat.operation, repeat.settlement, true);
     return void machine.close(repeat.operation, "settled");
   }
-  if (machine.bodies.nextReport()) return applyReport(machine, machine.bodies.takeReport());
-  if (machine.lifecycle.phase === "finishing" && isBusy && (machine.deadline ?? Infinity) <= now) {
+  if (bodies.nextReport()) return applyReport(machine, bodies.takeReport());
+  if (lifecycle.phase === "finishing" && hasWork && (machine.deadline ?? Infinity) <= now) {
     return void beginEnding(machine, endingOfTimeout(machine));
   }
-  if (isBusy || !next) return "idle";
+  if (timer && timer.at <= now) return void machine.retryNow(timer.operation as Operation<Work>);
+  if (bodies.isBusy || !next) return "idle";
 
-  if (machine.mailbox.listening.size > 0) {
-    const arrival = machine.mailbox.nextMatch();
-    if (!arrival) return hearRefusal(machine);
-    return applyArrival(machine, arrival, machine.mailbox.listenerAt(arrival.address) as Operation);
+  if (lifecycle.phase === "undoing" && mailbox.listening.size > 0) {
+    const arrival = mailbox.nextMatch();
+    return arrival ? applyArrival(machine, arrival, mailbox.takerOf(arrival)) : hearRefusal(machine);
   }
-  if (next.state !== "open") {
-    machine.record("compensation-started", next.name, { n: next.n });
-    openCompensation(machine, next);
-  } else if (next.timer && next.timer.at <= now) machine.retryNow(next);
+  if (next.state !== "open") startCompensation(machine, next);
   return "idle";
 }

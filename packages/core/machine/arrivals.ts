@@ -1,6 +1,7 @@
 import { isProblem, messageOf, quote } from "../errors.ts";
+import { deriveUuid } from "../ids.ts";
 import type { EventOf, RecordedError } from "../log/events.ts";
-import { decodeValue } from "../values/codec.ts";
+import { decodePayload } from "../values/plain-json.ts";
 import type { Decided } from "./attempts.ts";
 import type { Machine } from "./machine.ts";
 import type { Arrival } from "./parts/mailbox.ts";
@@ -27,12 +28,17 @@ async function consume(
 ): Promise<Decided | undefined> {
   const { name, n, request } = operation;
   const { payload, revive } = event.data;
+  // The stored body again, before a schema or the code can change the payload.
+  const bytes = Buffer.byteLength(JSON.stringify({ ...event, seq: undefined, at: undefined }));
   try {
-    const value = await decodeValue(payload, revive, request.schema, () => `payload of ${quote(name)}`);
-    return { operation, seq: machine.record("event-consumed", name, { n, inbox: event.seq }), outcome: { value } };
+    const value = await decodePayload(payload, revive, request.schema, () => `payload of ${quote(name)}`);
+    const seq = machine.record("event-consumed", name, { n, inbox: event.seq });
+    machine.journal.free(bytes);
+    return { operation, seq, outcome: { value } };
   } catch (error) {
     if (!isProblem(error, "validation")) throw error;
     machine.record("event-rejected", name, { n, inbox: event.seq, reason: messageOf(error) });
+    machine.journal.free(bytes);
     // The wait stays open, so it may be answered again.
     machine.waits.listAgain([operation]);
     return undefined;
@@ -41,6 +47,11 @@ async function consume(
 
 function hearChild(machine: Machine, event: EventOf<"child-finished">, child: Operation<Child>): Decided | undefined {
   const { status, output = null, error, finalSeq } = event.data;
+  // From the run that it was before it was started again.
+  if (event.data.nonce !== child.request.nonce) return undefined;
+  if (status === "cancelled" && !machine.lifecycle.ending && machine.kept.timedOut.delete(child.id)) {
+    return void restartChild(machine, child, event.seq);
+  }
   if (status === "completed") {
     const seq = machine.record("child-completed", child.name, {
       n: child.n,
@@ -60,6 +71,22 @@ function hearChild(machine: Machine, event: EventOf<"child-finished">, child: Op
     );
   }
   return failChild(machine, child, error ?? { name: "Error", message: `The child run ${status}.` }, event.seq);
+}
+
+/** Of an id's 512 characters, this leaves room for the nonce. */
+const ID_PREFIX_CHARS_MAX = 400;
+
+function restartChild(machine: Machine, child: Operation<Child>, inbox: number): void {
+  const { name, n, request } = child;
+  const nonce = deriveUuid("restart", request.nonce, machine.kept.retry?.seq ?? 0);
+  const prefix = (request.runId as string).replace(`:${request.nonce}`, "").slice(0, ID_PREFIX_CHARS_MAX);
+  const runId = `${prefix.toWellFormed()}:${nonce}`;
+  machine.require("restart");
+  machine.recordFeatures();
+  machine.record("child-restarted", name, { n, runId, nonce, inbox });
+  Object.assign(request, { runId, nonce, setAside: undefined });
+  machine.mailbox.listen(child);
+  machine.children.owe({ type: "start", child, mayBeDone: false });
 }
 
 export function failChild(

@@ -14,9 +14,12 @@ export interface Decided {
   readonly seq: number;
   readonly outcome: Outcome | Promise<Outcome>;
   readonly kept?: number;
+  /** The end of the attempt that it records. */
+  readonly report?: Report | undefined;
 }
 
-const isHeard = (machine: Machine, operation: Operation) => operation.state === "open" && !machine.lifecycle.ending;
+const isHeard = (machine: Machine, operation: Operation) =>
+  operation.state === "open" && operation.request.kind === "step" && !machine.lifecycle.ending;
 
 function closeUnheard(machine: Machine, operation: Operation<Work>): void {
   if (operation.state === "open") machine.close(operation, "settled");
@@ -28,12 +31,10 @@ export function recordResult(machine: Machine, operation: Operation<Work>, resul
   const { name, n, request } = operation;
   const attempt = request.failedAttempts > 0 ? request.failedAttempts + 1 : undefined;
   if (request.kind === "compensation") return machine.record("compensation-completed", name, { n, attempt });
-  return machine.record("step-completed", name, {
-    n,
-    attempt,
-    late: isHeard(machine, operation) ? undefined : true,
-    result,
-  });
+  const late = isHeard(machine, operation) ? undefined : true;
+  const seq = machine.record("step-completed", name, { n, attempt, late, result });
+  if (request.isPipelined) machine.journal.letWait();
+  return seq;
 }
 
 export function acceptResult(
@@ -41,6 +42,7 @@ export function acceptResult(
   operation: Operation<Work>,
   result: Encoded,
   seq: number,
+  report?: Report,
 ): Decided | undefined {
   const { request } = operation;
   machine.bodies.finish(operation);
@@ -50,14 +52,14 @@ export function acceptResult(
   const outcome = request.schema
     ? decodeRecorded(machine, seq, stored, result.revive, request.schema, refOf(operation)).then((value) => ({ value }))
     : { value: stored };
-  return { operation, seq, outcome };
+  return { operation, seq, outcome, report };
 }
 
 /** Records how an attempt ended. Returns the settlement, unless a retry follows or the code no longer listens. */
 export function applyReport(machine: Machine, report: Report): Decided | undefined {
   const { operation } = report;
   if ("result" in report) {
-    return acceptResult(machine, operation, report.result, recordResult(machine, operation, report.result));
+    return acceptResult(machine, operation, report.result, recordResult(machine, operation, report.result), report);
   }
   machine.bodies.finish(operation);
   const { name, n, request } = operation;
@@ -86,5 +88,5 @@ export function applyReport(machine: Machine, report: Report): Decided | undefin
   }
   const seq = machine.record("step-failed", name, { n, attempt, error, late: heard ? undefined : true });
   if (!heard) return void closeUnheard(machine, operation);
-  return { operation, seq, outcome: failureOutcome(machine, operation, error, seq) };
+  return { operation, seq, outcome: failureOutcome(machine, operation, error, seq), report };
 }

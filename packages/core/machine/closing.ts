@@ -1,22 +1,21 @@
-import { EXTERNAL_SEQ_BASE, type FinalEvent, type History } from "../log/events.ts";
+import type { FinalEvent, History } from "../log/events.ts";
 import { RUN_FEATURES } from "../log/features.ts";
 import { keepingOf } from "../row/start.ts";
 import { toIso } from "../time.ts";
 import type { Machine } from "./machine.ts";
+import { failuresAmong } from "./parts/compensations.ts";
 import type { Ending } from "./parts/lifecycle.ts";
 
 // The last event of a generation.
 
 /** True for an idle machine that has nothing left to do but write that event. */
 export function isWoundDown(machine: Machine): boolean {
-  return machine.lifecycle.ending !== undefined && machine.compensations.next() === undefined;
+  return machine.lifecycle.ending !== undefined && !machine.compensations.next() && !machine.timers.next();
 }
 
 export function recordFinal(machine: Machine): FinalEvent {
   const { status, value, failure, reason = null } = machine.lifecycle.ending as Ending;
-  const failed = machine.compensations.queue.flatMap(({ name, n, request: { error } }) =>
-    error ? [{ step: name, n, error }] : [],
-  );
+  const failed = machine.lifecycle.phase === "undoing" ? failuresAmong(machine.compensations.queue) : [];
   const final = {
     unconsumed: machine.mailbox.unconsumedDeliveries().map(({ seq }) => seq),
     failedCompensations: failed.length > 0 ? failed : undefined,
@@ -27,29 +26,11 @@ export function recordFinal(machine: Machine): FinalEvent {
   return machine.journal.last() as FinalEvent;
 }
 
-/** Journals the end of this generation and the start of the next, and returns the next one's history. */
-export function recordContinuation(machine: Machine): History {
+/** Journals the end of this generation and the start of the next, and returns what the next is replayed from. */
+export function recordContinuation(machine: Machine): History & Pick<Machine, "mailbox"> {
   const { runId, definition, mailbox, deadline } = machine;
-  const {
-    workflow,
-    nonce,
-    key,
-    parent,
-    timeoutMs,
-    traceparent,
-    startAt,
-    scheduledAt = startAt,
-    group,
-    priority,
-  } = machine.start.data;
-  const inbox = mailbox.unconsumedDeliveries();
-  const carried: [number, number][] = [];
-  for (const { seq } of inbox) {
-    const index = seq - EXTERNAL_SEQ_BASE;
-    const range = carried.at(-1);
-    if (range?.[1] === index) range[1]++;
-    else carried.push([index, index + 1]);
-  }
+  const { workflow, nonce, key, parent, timeoutMs, traceparent } = machine.start.data;
+  const { startAt, scheduledAt = startAt, group, priority, tags } = machine.start.data;
   machine.record("run-continued", "", {});
   machine.record("run-started", "", {
     workflow,
@@ -61,16 +42,17 @@ export function recordContinuation(machine: Machine): History {
     timeoutMs,
     deadline: deadline === undefined ? undefined : toIso(deadline),
     ...keepingOf(definition.options),
-    inbox: { from: mailbox.length, carried },
+    inbox: { from: mailbox.length, carried: mailbox.beginNextGeneration() },
     traceparent,
     scheduledAt,
     group,
     priority,
+    tags: machine.progress.appliedTo(tags),
   });
   const cursor = [machine.journal.last()];
   for (const feature of RUN_FEATURES.filter((each) => machine.features.has(each))) {
     machine.record("feature-required", feature, {});
     cursor.push(machine.journal.last());
   }
-  return { runId, cursor, inbox };
+  return { runId, cursor, inbox: [], mailbox };
 }

@@ -92,7 +92,8 @@ export function beginEnding(machine: Machine, ending: Ending, cancelsDone = fals
     children.keepOnlyCancels();
   }
   // A plain failure leaves children running, so that retryRun finds their results.
-  const stopsChildren = undoing && (ending.status === "cancelled" || ending.timedOut || compensations.queue.length > 0);
+  const stopsChildren =
+    undoing && (ending.status === "cancelled" || ending.timedOut || compensations.next() !== undefined);
   for (const operation of machine.operations.open.values()) {
     // A cancellation that follows a failure leaves the compensation under way as it is.
     if (is(operation, "compensation")) continue;
@@ -104,7 +105,8 @@ export function beginEnding(machine: Machine, ending: Ending, cancelsDone = fals
   }
   if (!undoing) return;
   const why = `the run ${ending.status === "failed" ? "failed" : "was cancelled"}`;
-  for (const operation of machine.bodies.running) if (is(operation, "step")) machine.host.signal(operation, why);
+  for (const operation of machine.bodies.running.values())
+    if (is(operation, "step")) machine.host.signal(operation, why);
 }
 
 /** A run whose final event can follow at once needs no `run-ending`. */
@@ -126,7 +128,12 @@ export async function replayEnding(machine: Machine, event: EventOf<"run-ending"
   machine.lifecycle.markRecorded();
 }
 
-export function openCompensation(machine: Machine, compensation: Operation<Work>): void {
+export function startCompensation(machine: Machine, compensation: Operation<Work>): void {
+  machine.record("compensation-started", compensation.name, { n: compensation.n });
+  openCompensation(machine, compensation);
+}
+
+function openCompensation(machine: Machine, compensation: Operation<Work>): void {
   machine.operations.add(compensation);
   machine.bodies.makeReady(compensation);
 }
@@ -160,7 +167,10 @@ export function replayCompensation(machine: Machine, event: CompensationEvent): 
     return;
   }
   const compensation = find(event.name, event.data.n);
-  if (event.type === "compensation-started") return openCompensation(machine, compensation);
+  if (event.type === "compensation-started") {
+    compensation.request.mayHaveRun = true;
+    return openCompensation(machine, compensation);
+  }
   if (event.type === "compensation-failed") {
     compensation.request.failedAttempts = event.data.attempt;
     if (event.data.retryAt !== undefined) return machine.retryAt(compensation, Date.parse(event.data.retryAt));

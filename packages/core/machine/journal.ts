@@ -8,6 +8,8 @@ export interface Batch {
   readonly position: number;
   readonly count: number;
   readonly text: string;
+  /** The size of the deliveries that its events use up. */
+  readonly freedBytes?: number | undefined;
 }
 
 /** The cursor events that are decided and not yet durable. */
@@ -15,6 +17,10 @@ export class Journal {
   #durable: number;
   #texts: string[] = [];
   #chars = 0;
+  /** How many pending events belong to pipelined steps. */
+  #mayWaitCount = 0;
+  /** By `seq`. */
+  readonly #freedBytes = new Map<number, number>();
 
   constructor(durable: number) {
     this.#durable = durable;
@@ -41,9 +47,28 @@ export class Journal {
     return seq;
   }
 
-  /** Takes back the last event, whose conditional commit was refused. */
-  retract(): void {
-    this.#chars -= this.#texts.pop()?.length ?? 0;
+  /** The last event need not be durable before a pipelined step starts. */
+  letWait(): void {
+    this.#mayWaitCount++;
+  }
+
+  /** True while all that is pending may wait. */
+  get mayWait(): boolean {
+    return this.#mayWaitCount === this.#texts.length;
+  }
+
+  /** The last event uses up a delivery of this size. */
+  free(bytes: number): void {
+    this.#freedBytes.set(this.length - 1, bytes);
+  }
+
+  /** Takes back the events from `seq` on: by default the last, whose conditional commit was refused. */
+  retract(seq: number = this.length - 1): void {
+    this.#mayWaitCount = 0;
+    while (this.length > Math.max(seq, this.#durable)) {
+      this.#chars -= (this.#texts.pop() as string).length;
+      this.#freedBytes.delete(this.length);
+    }
   }
 
   /** The newest pending event, as a reader will see it. */
@@ -59,12 +84,17 @@ export class Journal {
       const last = texts.findIndex((text) => (chars += text.length) >= BATCH_CHARS);
       texts = texts.slice(0, last + 1);
     }
-    return { position: this.#durable, count: texts.length, text: texts.length === 0 ? "" : chunkText(texts) };
+    const [position, count] = [this.#durable, texts.length];
+    let freedBytes: number | undefined;
+    for (const [seq, bytes] of this.#freedBytes) if (seq < position + count) freedBytes = (freedBytes ?? 0) + bytes;
+    return { position, count, text: count === 0 ? "" : chunkText(texts), freedBytes };
   }
 
   confirm(count: number): void {
     for (const text of this.#texts.splice(0, count)) this.#chars -= text.length;
     this.#durable += count;
+    this.#mayWaitCount = 0;
+    for (const seq of this.#freedBytes.keys()) if (seq < this.#durable) this.#freedBytes.delete(seq);
   }
 
   /** Moves past events that another executor wrote. Nothing may be pending. */

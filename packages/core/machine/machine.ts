@@ -7,14 +7,17 @@ import type { Feature } from "../log/features.ts";
 import { after } from "../time.ts";
 import type { Journal } from "./journal.ts";
 import { is, type Operation, type Work } from "./operation.ts";
-import { Bodies, type Report } from "./parts/bodies.ts";
+import { Bodies } from "./parts/bodies.ts";
 import { Children } from "./parts/children.ts";
 import { Code } from "./parts/code.ts";
 import { Compensations } from "./parts/compensations.ts";
+import { Contest } from "./parts/contest.ts";
+import { Features } from "./parts/features.ts";
 import { Lifecycle } from "./parts/lifecycle.ts";
 import { Mailbox } from "./parts/mailbox.ts";
 import { MemoTable } from "./parts/memos.ts";
 import { Operations } from "./parts/operations.ts";
+import { Progress } from "./parts/progress.ts";
 import { Timers } from "./parts/timers.ts";
 import { Waits } from "./parts/waits.ts";
 import type { Kept } from "./script.ts";
@@ -46,61 +49,70 @@ export class Machine {
   readonly runId: string;
   readonly definition: WorkflowDefinition;
   readonly start: EventOf<"run-started">;
-  readonly kept: Kept;
   /** No code runs before this instant. */
   readonly startAt: number;
   /** The run's own deadline. A retry grants the whole budget again. */
   readonly deadline: number | undefined;
   host: Host;
-
   readonly journal: Journal;
-  readonly lifecycle: Readonly<Lifecycle>;
-  readonly code: Readonly<Code> = new Code();
-  readonly operations: Operations = new Operations();
-  readonly timers: Timers = new Timers();
-  readonly mailbox: Readonly<Mailbox>;
-  readonly waits: Readonly<Waits> = new Waits();
-  readonly bodies: Bodies = new Bodies();
   readonly memos: MemoTable = new MemoTable();
-  readonly children: Children = new Children();
-  readonly compensations: Compensations = new Compensations();
-  readonly features: Set<string> = new Set();
 
-  // COMPAT
-  liveTurns = 0;
-  inboxReadUpTo = 0;
-  inboxToReadUpTo = 0;
-  get fault(): unknown {
-    return this.code.fault;
-  }
-  get turns(): number {
-    return this.code.turns;
-  }
-  readonly ready = { push: (operation: Operation<Work>): void => this.bodies.makeReady(operation) };
-  readonly running = { add: (operation: Operation<Work>): void => this.bodies.start(operation) };
-  report(report: Report): void {
-    this.bodies.report(report);
-  }
-  // END
+  // What a replay builds.
+  kept!: Kept;
+  lifecycle!: Readonly<Lifecycle>;
+  code!: Readonly<Code>;
+  operations!: Operations;
+  timers!: Timers;
+  mailbox!: Readonly<Mailbox>;
+  waits!: Readonly<Waits>;
+  contest!: Readonly<Contest>;
+  bodies!: Bodies;
+  children!: Children;
+  compensations!: Compensations;
+  features!: Features;
+  progress!: Readonly<Progress>;
 
-  constructor(run: Pick<Machine, "runId" | "definition" | "start" | "kept" | "host" | "journal">) {
-    const { generation, inbox, startAt, deadline, timeoutMs = 0 } = run.start.data;
+  constructor(
+    run: Pick<Machine, "runId" | "definition" | "start" | "kept" | "host" | "journal">,
+    inherited?: Readonly<Mailbox>,
+  ) {
+    const { startAt, deadline, timeoutMs = 0 } = run.start.data;
     this.runId = run.runId;
     this.definition = run.definition;
     this.start = run.start;
-    this.kept = run.kept;
     this.host = run.host;
     this.journal = run.journal;
-    this.lifecycle = new Lifecycle(run.runId);
-    this.mailbox = new Mailbox(inbox?.from ?? 0, generation);
+    this.reset(run.kept, inherited);
     this.startAt = startAt === undefined ? Number.NEGATIVE_INFINITY : Date.parse(startAt);
     if (deadline !== undefined) {
       this.deadline = run.kept.retry ? after(Date.parse(run.kept.retry.at), timeoutMs) : Date.parse(deadline);
     }
   }
 
+  /** Forgets all that the code has done, for a replay from the top. */
+  reset(kept: Kept, mailbox: Readonly<Mailbox> = new Mailbox(this.start.data.inbox?.from ?? 0, this.generation)): void {
+    this.kept = kept;
+    this.lifecycle = new Lifecycle(this.runId);
+    this.code = new Code();
+    this.operations = new Operations();
+    this.timers = new Timers();
+    this.mailbox = mailbox;
+    this.waits = new Waits();
+    this.contest = new Contest();
+    this.bodies = new Bodies();
+    this.children = new Children();
+    this.compensations = new Compensations();
+    this.features = new Features();
+    this.progress = new Progress();
+  }
+
   get generation(): number {
     return this.start.data.generation;
+  }
+
+  /** True until more than its start is durable. */
+  get isNew(): boolean {
+    return this.journal.durable - this.start.seq <= 1 + this.features.count;
   }
 
   /** Hands a parked machine to a new pass. */
@@ -118,11 +130,13 @@ export class Machine {
     return this.journal.add(this.host.now(), type, name, data);
   }
 
-  /** Keeps releases that lack the feature from taking the run up. */
+  /** Keeps releases that lack the feature from taking the run up. It is recorded before any memo that follows. */
   require(feature: Feature): void {
-    if (this.features.has(feature)) return;
-    this.features.add(feature);
-    this.record("feature-required", feature, {});
+    this.features.need(feature);
+  }
+
+  recordFeatures(): void {
+    for (const feature of this.features.takeNeeded()) this.record("feature-required", feature, {});
   }
 
   receive(events: readonly ExternalEvent[]): void {

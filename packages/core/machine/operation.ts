@@ -2,9 +2,11 @@ import type { Compensation, RetryOptions, StepContext } from "../context.ts";
 import type { WorkflowDefinition } from "../definition.ts";
 import type { OperationRef } from "../errors.ts";
 import type { CursorEvent, EventOf, RecordedError } from "../log/events.ts";
-import type { SqlTransaction } from "../store/contract.ts";
+import type { Rate } from "../rate.ts";
+import type { SqlTransaction, TransactionSource } from "../store/contract.ts";
 import type { Encoded } from "../values/json.ts";
 import type { Schema } from "../values/schema-type.ts";
+import type { Scope } from "./scopes.ts";
 
 export interface RetryPolicy {
   readonly retries: number;
@@ -12,6 +14,7 @@ export interface RetryPolicy {
   readonly backoff: number;
   readonly maxDelayMs: number;
   readonly timeoutMs: number | undefined;
+  readonly rate: Rate | undefined;
 }
 
 /** A step or a compensation: something with a body that is attempted. */
@@ -19,11 +22,18 @@ export interface Work {
   readonly kind: "step" | "compensation";
   readonly body: ((step: StepContext) => unknown) | undefined;
   readonly transaction?: ((tx: SqlTransaction) => unknown) | undefined;
+  readonly using?: TransactionSource<unknown> | undefined;
   readonly policy: RetryPolicy;
+  readonly obstacle?: string | undefined;
   readonly schema?: Schema | undefined;
+  readonly isPipelined?: boolean;
   readonly memoKey?: string | undefined;
   readonly undo?: { readonly run: Compensation<unknown>; readonly policy: RetryPolicy } | undefined;
+  /** The id of the step that a compensation undoes. */
+  readonly undoes?: string;
   failedAttempts: number;
+  /** An earlier pass may have run its body. */
+  mayHaveRun?: boolean;
   /** Kept only where `undo` will need it. */
   result?: Encoded | undefined;
   error?: RecordedError | undefined;
@@ -39,7 +49,9 @@ export interface Wait {
   readonly kind: "wait";
   readonly ms: number | undefined;
   until: number | undefined;
+  since: number | undefined;
   readonly schema: Schema | undefined;
+  readonly obstacle: string | undefined;
   meta: Encoded | undefined;
   /** `listed`: the row shows it, so senders may answer it by id. `withdrawing`: the next commit takes it off. */
   listing: "unlisted" | "listed" | "withdrawing" | "withdrawn";
@@ -61,7 +73,13 @@ export interface Instant {
   readonly kind: "now" | "random" | "uuid";
 }
 
-export type Request = Work | Sleep | Wait | Child | Instant;
+/** A call of `ctx.compensate`. */
+export interface Undo {
+  readonly kind: "compensate";
+  compensations: readonly Operation<Work>[];
+}
+
+export type Request = Work | Sleep | Wait | Child | Instant | Undo;
 export type OperationKind = Request["kind"];
 
 /** One ctx call. It is known by kind, name and `n`, never by its place in the log. */
@@ -78,6 +96,10 @@ export interface Operation<Of extends Request = Request> {
   timer: Timer | undefined;
   /** The other arms of each `ctx.race` that it is in. */
   rivals: (readonly Operation[])[] | undefined;
+  /** One of its races has an arm that is no ctx call. */
+  racesCode: boolean;
+  /** The function arm whose ctx made the call. */
+  readonly scope: Scope | undefined;
   readonly site: string | undefined;
   readonly resolve: (value: unknown) => void;
   readonly reject: (error: unknown) => void;
@@ -97,10 +119,24 @@ export function newOperation<Of extends Request>(
   name: string,
   n: number,
   turn: number,
-  { resolve, reject, site }: Pick<Operation, "resolve" | "reject" | "site">,
+  { resolve, reject, site, scope }: Pick<Operation, "resolve" | "reject" | "site" | "scope">,
 ): Operation<Of> {
   const id = operationId(request.kind, name, n);
-  return { id, name, n, request, state: "dropped", turn, timer: undefined, rivals: undefined, site, resolve, reject };
+  return {
+    id,
+    name,
+    n,
+    request,
+    state: "dropped",
+    turn,
+    timer: undefined,
+    rivals: undefined,
+    racesCode: false,
+    scope,
+    site,
+    resolve,
+    reject,
+  };
 }
 
 export function is<Kind extends OperationKind>(
@@ -113,6 +149,11 @@ export function is<Kind extends OperationKind>(
 export function isInstant(operation: Operation): operation is Operation<Instant> {
   const { kind } = operation.request;
   return kind === "now" || kind === "random" || kind === "uuid";
+}
+
+/** True for the kinds that losing a race stops, and whose loss is recorded. */
+export function isStopped(operation: Operation): boolean {
+  return !isInstant(operation) && !is(operation, "compensate");
 }
 
 export function operationId(kind: string, name: string, n: number): string {
@@ -128,7 +169,9 @@ export function refOf({ request, name, n, site }: Operation): OperationRef {
   return { kind: request.kind, name, n, ...(site !== undefined && { site }) };
 }
 
-export type StartEvent = EventOf<"step-started" | "sleep-started" | "event-waiting" | "child-started">;
+export type StartEvent = EventOf<
+  "step-started" | "sleep-started" | "event-waiting" | "child-started" | "compensate-requested"
+>;
 
 export type Settlement = EventOf<
   | "step-completed"
@@ -138,6 +181,7 @@ export type Settlement = EventOf<
   | "event-timed-out"
   | "child-completed"
   | "child-failed"
+  | "compensate-ended"
   | "now"
   | "random"
   | "uuid"
@@ -148,6 +192,7 @@ const STARTED_KIND = new Map<string, OperationKind>([
   ["sleep-started", "sleep"],
   ["event-waiting", "wait"],
   ["child-started", "child"],
+  ["compensate-requested", "compensate"],
 ]);
 
 const SETTLED_KIND = new Map<string, OperationKind>([
@@ -158,6 +203,7 @@ const SETTLED_KIND = new Map<string, OperationKind>([
   ["event-timed-out", "wait"],
   ["child-completed", "child"],
   ["child-failed", "child"],
+  ["compensate-ended", "compensate"],
   ["now", "now"],
   ["random", "random"],
   ["uuid", "uuid"],
@@ -179,12 +225,12 @@ export function isFailure(event: CursorEvent): event is EventOf<"step-failed" | 
   return event.type === "step-failed" || event.type === "child-failed";
 }
 
-type OperationEvent = StartEvent | Settlement | EventOf<"race-lost">;
+type OperationEvent = StartEvent | Settlement | EventOf<"race-lost" | "child-restarted">;
 
 const kindOf = (event: OperationEvent): string =>
   event.type === "race-lost"
     ? event.data.kind
-    : (STARTED_KIND.get(event.type) ?? (SETTLED_KIND.get(event.type) as string));
+    : (STARTED_KIND.get(event.type) ?? SETTLED_KIND.get(event.type) ?? "child");
 
 const nameOf = (event: OperationEvent): string => (event as { name?: string }).name ?? "";
 

@@ -31,6 +31,7 @@ import {
   recordTurn,
   replayStart,
   settleTurn,
+  startMayBeOwed,
   takeEntry,
 } from "./turns.ts";
 
@@ -45,7 +46,7 @@ export interface ReplayOptions {
  */
 export async function replay(
   definition: WorkflowDefinition,
-  history: History,
+  history: History & Partial<Pick<Machine, "mailbox">>,
   host: Host,
   options: ReplayOptions = {},
 ): Promise<Machine> {
@@ -62,19 +63,32 @@ export async function replay(
     journal.add(host.now(), "run-retried", "", { inbox: retry.seq, from, compensations });
   }
   const { events, kept } = toScript(retry ? [...cursor, journal.last()] : cursor);
-  const machine = new Machine({ runId, definition, start, kept, host, journal });
-  machine.receive(history.inbox);
+  const machine = new Machine({ runId, definition, start, kept, host, journal }, history.mailbox);
+  await replayScript(machine, history, events, options);
+  return machine;
+}
+
+/** As `replay`, into a machine whose journal is durable. */
+export function replayAgain(machine: Machine, history: History, options: ReplayOptions): Promise<void> {
+  const { events, kept } = toScript(history.cursor);
+  machine.reset(kept);
+  return replayScript(machine, history, events, options);
+}
+
+async function replayScript(
+  machine: Machine,
+  { cursor, inbox }: History,
+  events: readonly CursorEvent[],
+  { effectsDone = 0 }: ReplayOptions,
+): Promise<void> {
+  const { kept } = machine;
+  machine.receive(inbox);
   for (const { data } of kept.settlements.values()) {
     if ("inbox" in data && data.inbox !== undefined) machine.mailbox.reserve(data.inbox);
   }
-  // Memos outlive a retry, so they are read from the whole log.
-  for (const event of cursor) rememberMemo(machine, event);
-
-  if (events.length === 1 && machine.startAt > host.now()) return machine;
-  const effectsDone = options.effectsDone ?? 0;
-  const trusted = kept.retry && effectsDone <= kept.retry.seq ? 0 : effectsDone;
-  await new Replay(machine, events, trusted).run();
-  return machine;
+  for (const event of cursor) remember(machine, event);
+  if (events.length === 1 && machine.startAt > machine.host.now()) return;
+  await new Replay(machine, events, kept.retry && effectsDone <= kept.retry.seq ? 0 : effectsDone).run();
 }
 
 /** Brings a parked machine up to date with what another executor wrote. False if it takes a whole replay. */
@@ -86,10 +100,10 @@ export async function replayMore(
   const [first] = events;
   const last = events.at(-1);
   if (!first || !last) return true;
-  const rewritesState = (event: CursorEvent) => event.type.startsWith("run-");
+  const rewritesState = (event: CursorEvent) => event.type.startsWith("run-") || event.type === "child-restarted";
   if (!beginsTurn(first) || machine.lifecycle.phase !== "running" || events.some(rewritesState)) return false;
   machine.journal.skipTo(last.seq + 1);
-  for (const event of events) rememberMemo(machine, event);
+  for (const event of events) remember(machine, event);
   await new Replay(
     machine,
     events.filter((event) => !isPassedOver(event)),
@@ -98,8 +112,9 @@ export async function replayMore(
   return true;
 }
 
-function rememberMemo(machine: Machine, event: CursorEvent): void {
-  if (event.type === "feature-required") machine.features.add(event.name);
+/** Memos and features outlive a retry, so they are read from the whole log. */
+function remember(machine: Machine, event: CursorEvent): void {
+  if (event.type === "feature-required") machine.features.noteRecorded(event.name);
   if (event.type !== "memo-recorded") return;
   machine.memos.remember({ scope: event.data.scope, name: event.name, text: JSON.stringify(event.data.value) });
 }
@@ -234,6 +249,10 @@ class Replay {
         if (!operation || !is(operation, "step")) return undefined;
         operation.request.failedAttempts = event.data.attempt;
         return void machine.retryAt(operation, Date.parse(event.data.retryAt as string));
+      }
+      case "child-restarted": {
+        const child = machine.operations.open.get(idOfEvent(event));
+        return void (child && is(child, "child") && startMayBeOwed(machine, child, event.seq, this.#effectsDone));
       }
       case "event-rejected":
         return void takeEntry(machine, event.data.inbox, "event-received");

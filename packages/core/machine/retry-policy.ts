@@ -1,10 +1,18 @@
 import type { RetryOptions } from "../context.ts";
 import { refusal, show } from "../errors.ts";
 import { checkCount } from "../limits.ts";
+import { checkRate } from "../rate.ts";
 import { INSTANT_MAX, parseDuration } from "../time.ts";
 import type { RetryPolicy } from "./operation.ts";
 
-export const RETRY_OPTIONS: readonly string[] = ["retries", "retryDelay", "backoff", "maxRetryDelay", "timeout"];
+export const RETRY_OPTIONS: readonly string[] = [
+  "retries",
+  "retryDelay",
+  "backoff",
+  "maxRetryDelay",
+  "timeout",
+  "rate",
+];
 
 export const NO_RETRIES: RetryPolicy = {
   retries: 0,
@@ -12,6 +20,7 @@ export const NO_RETRIES: RetryPolicy = {
   backoff: 1,
   maxDelayMs: INSTANT_MAX,
   timeoutMs: undefined,
+  rate: undefined,
 };
 
 /** `of` names the step in errors. */
@@ -26,6 +35,7 @@ export function parseRetryPolicy(options: RetryOptions, of: string): RetryPolicy
     backoff,
     maxDelayMs: parseDuration(maxRetryDelay, `maxRetryDelay of ${of},`),
     timeoutMs: timeout === undefined ? undefined : parseDuration(timeout, `timeout of ${of},`),
+    rate: options.rate === undefined ? undefined : checkRate(options.rate),
   };
 }
 

@@ -1,4 +1,4 @@
-import { type CursorEvent, type EventOf } from "../log/events.ts";
+import type { CursorEvent, DataOf, EventOf } from "../log/events.ts";
 import { isPassedOver } from "../log/features.ts";
 import { beginsTurn, idOfEvent, isFailure, type Settlement, settles } from "./operation.ts";
 
@@ -11,6 +11,10 @@ export interface Kept {
   readonly starts: Map<string, TimedStart>;
   /** The patches of each turn that the code got through, by the `seq` that began it. A repeat answers the same. */
   readonly patches: Map<number, Set<string>>;
+  /** Children that were cancelled by a timeout which a retry has set aside. They are started again. */
+  readonly timedOut: Set<string>;
+  /** The run that each of those goes on as. */
+  readonly restarts: Map<string, DataOf<"child-restarted">>;
   /** The last retry. Children that failed before it was requested are tried afresh. */
   retry: EventOf<"run-retried"> | undefined;
 }
@@ -23,19 +27,41 @@ export interface Script {
 
 /** Applies each `run-retried`. It needs no workflow code. */
 export function toScript(log: readonly CursorEvent[]): Script {
-  const kept: Kept = { settlements: new Map(), starts: new Map(), patches: new Map(), retry: undefined };
+  const kept: Kept = {
+    settlements: new Map(),
+    starts: new Map(),
+    patches: new Map(),
+    timedOut: new Set(),
+    restarts: new Map(),
+    retry: undefined,
+  };
   const events: CursorEvent[] = [];
   for (const event of log) {
     if (isPassedOver(event)) continue;
     if (event.type === "run-retried" && event.data.from !== undefined) {
       const { from } = event.data;
       const cut = Math.max(1, events.findLastIndex(({ seq }) => seq < from) + 1);
+      if (events.slice(cut).some(isTimeout)) for (const id of openChildrenIn(events)) kept.timedOut.add(id);
       setAside(events.splice(cut), from, kept);
       kept.retry = event;
+    } else if (event.type === "child-restarted") {
+      kept.timedOut.delete(idOfEvent(event));
+      kept.restarts.set(idOfEvent(event), event.data);
     }
     events.push(event);
   }
   return { events, kept };
+}
+
+const isTimeout = (event: CursorEvent) => event.type === "run-ending" && event.data.timedOut === true;
+
+function openChildrenIn(events: readonly CursorEvent[]): Set<string> {
+  const open = new Set<string>();
+  for (const event of events) {
+    if (event.type === "child-started") open.add(idOfEvent(event));
+    else if (event.type === "race-lost" || beginsTurn(event)) open.delete(idOfEvent(event as Settlement));
+  }
+  return open;
 }
 
 function setAside(events: readonly CursorEvent[], from: number, kept: Kept): void {
@@ -47,7 +73,8 @@ function setAside(events: readonly CursorEvent[], from: number, kept: Kept): voi
 
     const settlement = event as Settlement;
     const isTriedAfresh = isFailure(event) && (event.seq === from || settlement.data.late === true);
-    if (isTriedAfresh) kept.settlements.delete(idOfEvent(settlement));
+    // Which steps a ctx.compensate() has to undo is decided anew.
+    if (isTriedAfresh || event.type === "compensate-ended") kept.settlements.delete(idOfEvent(settlement));
     else kept.settlements.set(idOfEvent(settlement), settlement);
     if (beginsTurn(event)) kept.patches.set((turn = event.seq), new Set());
   }

@@ -1,8 +1,10 @@
 import { isProblem, type OperationRef, quote, StepError } from "../errors.ts";
 import { corruptLog } from "../log/decode.ts";
-import type { EventOf, RecordedError, Revivals } from "../log/events.ts";
+import type { DataOf, EventOf, RecordedError, Revivals } from "../log/events.ts";
+import type { Feature } from "../log/features.ts";
 import { after, toIso } from "../time.ts";
 import { decodeValue } from "../values/codec.ts";
+import { decodePayload } from "../values/plain-json.ts";
 import { reviveError } from "../values/recorded-error.ts";
 import type { Schema } from "../values/schema-type.ts";
 import { createContext } from "./calls.ts";
@@ -10,13 +12,16 @@ import type { Machine } from "./machine.ts";
 import type { CodeResult, Turn, TurnOptions } from "./parts/code.ts";
 import { describeOperation, foreignAwait, refusedBySchema } from "./mismatch.ts";
 import {
+  type Child,
   is,
   isInstant,
   type Operation,
+  type Request,
   refOf,
   type Settlement,
   type Sleep,
   type StartEvent,
+  type Undo,
   type Wait,
 } from "./operation.ts";
 
@@ -92,7 +97,7 @@ export async function decodeRecorded(
   operation?: OperationRef,
 ): Promise<unknown> {
   try {
-    return await decodeValue(stored, revive, schema, () =>
+    return await (operation?.kind === "wait" ? decodePayload : decodeValue)(stored, revive, schema, () =>
       operation ? `value of ${describeOperation(operation)}` : "input",
     );
   } catch (error) {
@@ -131,9 +136,20 @@ export function recordedOutcome(
       return { value: undefined };
     case "event-timed-out":
       return { value: undefined };
+    case "compensate-ended":
+      return undoneOutcome(machine, operation as Operation<Undo>, event.data.failed);
     default:
       return { value: event.data.value };
   }
+}
+
+export function undoneOutcome(
+  machine: Machine,
+  call: Operation<Undo>,
+  failed: DataOf<"compensate-ended">["failed"],
+): Outcome {
+  machine.compensations.forgetFailures(call);
+  return { value: failed.map(({ step, error }) => ({ step, message: error.message })) };
 }
 
 /** Copies the result for the step's compensation, before the code can change it. */
@@ -157,13 +173,21 @@ export function recordStart(machine: Machine, operation: Operation): void {
   const { name, n } = operation;
   if (is(operation, "step")) {
     machine.record("step-started", name, operation.request.transaction ? { n, transaction: true } : { n });
+    if (operation.request.isPipelined) machine.journal.letWait();
   } else if (is(operation, "sleep")) {
     const until = toIso(fixDeadline(machine, operation) as number);
     machine.record("sleep-started", name, { n, until, ms: operation.request.ms });
   } else if (is(operation, "wait")) {
-    const { ms, meta } = operation.request;
-    const until = fixDeadline(machine, operation);
-    machine.record("event-waiting", name, { n, until: until === undefined ? until : toIso(until), ms, meta });
+    const { ms, meta, since } = operation.request;
+    machine.record("event-waiting", name, {
+      n,
+      until: isoOf(fixDeadline(machine, operation)),
+      ms,
+      since: isoOf(since),
+      meta,
+    });
+  } else if (is(operation, "compensate")) {
+    machine.record("compensate-requested", name, { n });
   } else if (is(operation, "child")) {
     const runId =
       (operation.request.runId ??= `${name.slice(0, 100).toWellFormed()}:${machine.derive("child", operation)}`);
@@ -172,6 +196,9 @@ export function recordStart(machine: Machine, operation: Operation): void {
   }
   activate(machine, operation, machine.mailbox.length);
 }
+
+const isoOf = (instant: number | undefined) => (instant === undefined ? undefined : toIso(instant));
+const instantOf = (iso: string | undefined) => (iso === undefined ? undefined : Date.parse(iso));
 
 /** A deadline from before a retry stands, if the code asks for the same duration again. */
 function fixDeadline(machine: Machine, { id, request }: Operation<Sleep | Wait>): number | undefined {
@@ -183,29 +210,40 @@ function fixDeadline(machine: Machine, { id, request }: Operation<Sleep | Wait>)
 
 /** Puts an operation into play as its start was recorded: what the log says outranks the code's arguments. */
 export function replayStart(machine: Machine, operation: Operation, start: StartEvent, effectsDone: number): void {
-  if (start.type === "child-started" && is(operation, "child")) {
+  if (is(operation, "step")) operation.request.mayHaveRun = true;
+  else if (start.type === "child-started" && is(operation, "child")) {
     operation.request.runId = start.data.runId;
-    if (start.seq >= effectsDone) {
-      operation.request.mayStartLate = true;
-      machine.children.owe({ type: "start", child: operation, mayBeDone: true });
-    }
+    startMayBeOwed(machine, operation, start.seq, effectsDone);
   } else if (start.type === "sleep-started" || start.type === "event-waiting") {
     const request = operation.request as Sleep | Wait;
-    request.until = start.data.until === undefined ? undefined : Date.parse(start.data.until);
+    request.until = instantOf(start.data.until);
     if (request.kind === "wait" && start.type === "event-waiting") {
       request.meta = start.data.meta === undefined ? undefined : { text: JSON.stringify(start.data.meta) };
+      request.since = instantOf(start.data.since);
       request.listing = "listed";
     }
   }
   activate(machine, operation, 0);
 }
 
+/** The event at `seq` calls for the child to be created. */
+export function startMayBeOwed(machine: Machine, child: Operation<Child>, seq: number, effectsDone: number): void {
+  if (seq < effectsDone) return;
+  child.request.mayStartLate = true;
+  machine.children.owe({ type: "start", child, mayBeDone: true });
+}
+
 function activate(machine: Machine, operation: Operation, inboxKnown: number): void {
   if (is(operation, "step") && operation.request.undo) machine.compensations.register(operation);
-  if (is(operation, "child")) operation.request.nonce = machine.derive("child", operation);
+  if (is(operation, "child")) {
+    const restart = machine.kept.restarts.get(operation.id);
+    operation.request.nonce = restart?.nonce ?? machine.derive("child", operation);
+    if (restart) operation.request.runId = restart.runId;
+  }
   const settlement = machine.kept.retry && machine.kept.settlements.get(operation.id);
   // Its compensation is owed this result, even if the code never gets to see it again.
   if (settlement?.type === "step-completed") keepResult(operation, settlement);
+  if (is(operation, "compensate")) return machine.compensations.undoFor(operation);
   if (operation.state !== "open") return;
   if (isInstant(operation)) return machine.operations.addInstant(operation);
 
@@ -222,17 +260,28 @@ function activate(machine: Machine, operation: Operation, inboxKnown: number): v
   if (!isAnotherTimer || settlement.type === "event-consumed") machine.operations.addRepeat(operation, settlement);
 }
 
+function featureOf(request: Request): Feature | undefined {
+  if (request.kind === "wait") return request.since === undefined ? undefined : "since";
+  if (request.kind === "step") return (request.policy.rate ?? request.undo?.policy.rate) && "rate";
+  return request.kind === "compensate" ? "compensate" : undefined;
+}
+
 /** Writes what a live turn did. Markers come first, so that no cut of the log has a start without its marker. */
 export function recordTurn(
   machine: Machine,
   { newMarks, issued, lost }: Pick<Turn, "newMarks" | "issued" | "lost">,
 ): void {
+  for (const { request } of issued) {
+    const feature = featureOf(request);
+    if (feature) machine.require(feature);
+  }
+  machine.recordFeatures();
   for (const id of newMarks) machine.record("patch-marked", id, {});
   for (const operation of issued) recordStart(machine, operation);
   for (const operation of lost) {
     machine.record("race-lost", operation.name, { kind: operation.request.kind as "step", n: operation.n });
     if (is(operation, "child")) machine.children.owe({ type: "cancel", child: operation });
-    if (is(operation, "step") && machine.bodies.running.has(operation))
+    if (is(operation, "step") && machine.bodies.running.has(operation.id))
       machine.host.signal(operation, "it lost a race");
   }
 }

@@ -11,6 +11,11 @@ export function nextWake(machine: Machine): number | undefined {
   return timer === undefined || deadline === undefined ? (timer ?? deadline) : Math.min(timer, deadline);
 }
 
+/** What keeps an idle machine from going on, other than its own code. */
+export function heldBy(machine: Machine): string | undefined {
+  return machine.lifecycle.phase === "scheduled" ? "start" : undefined;
+}
+
 /** What an idle, unfinished machine waits for. An event outranks a child, and a child a timer. */
 export function parkedAs(machine: Machine): Parked {
   if (machine.lifecycle.phase === "scheduled") return { status: "sleeping", wakeAt: toIso(machine.startAt) };
@@ -27,5 +32,10 @@ export function parkedAs(machine: Machine): Parked {
   if (eventName !== undefined)
     return { status: "waiting", eventName, ...(wake !== undefined && { wakeAt: toIso(wake) }) };
   if (!timer || wake === undefined) throw new Error(`Run ${machine.runId} is idle and waits for nothing.`);
-  return { status: is(timer.operation, "sleep") ? "sleeping" : "retrying", wakeAt: toIso(wake) };
+  // A first attempt has a timer only while its rate holds it.
+  const { request } = timer.operation;
+  return {
+    status: "failedAttempts" in request && request.failedAttempts > 0 ? "retrying" : "sleeping",
+    wakeAt: toIso(wake),
+  };
 }

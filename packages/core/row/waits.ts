@@ -1,7 +1,6 @@
 import { EXTERNAL_SEQ_BASE, type ExternalEvent } from "../log/events.ts";
 import type { Machine } from "../machine/machine.ts";
-import { addressOf } from "../machine/parts/mailbox.ts";
-import { is, type Operation, publicId } from "../machine/operation.ts";
+import { is, type Operation, publicId, type Wait } from "../machine/operation.ts";
 import type { RunRow } from "../store/contract.ts";
 import { parseRowField } from "./note.ts";
 
@@ -11,9 +10,14 @@ export interface ListedWait {
   readonly id: string;
   readonly name: string;
   readonly until?: number;
+  readonly since?: number;
+  /** The earliest deadline among the other arms of its races, if that comes before its own. */
+  readonly closesAt?: number;
   readonly meta?: unknown;
   /** Waits that share a number are arms of one `ctx.race`, so an answer to one closes the others. */
   readonly races?: readonly number[];
+  /** For a wait inside function arms: each race, and the arm. Waits in one arm do not close each other. */
+  readonly arms?: readonly (readonly [race: number, arm: number])[];
 }
 
 export interface Listing {
@@ -38,33 +42,110 @@ export function listingOf(row: Pick<RunRow, "runId" | "waits">): Listing {
   return row.waits === "" ? NOTHING : { ...NOTHING, ...parseRowField(row.runId, "list of waits", row.waits) };
 }
 
+/** The instant from which an answer to this wait is too late. */
+export function answerBefore(
+  { deadline = Infinity }: Listing,
+  { until = Infinity, closesAt = until }: ListedWait,
+): number {
+  return Math.min(closesAt, deadline);
+}
+
+type Place = Pick<ListedWait, "races" | "arms">;
+
+/** The races in which a wait has been answered. Until the run has acted on that, no other arm can be promised a win. */
+class DecidedRaces {
+  readonly #winners = new Map<number, number | undefined>();
+
+  add({ races = [], arms = [] }: Place): void {
+    for (const [race, arm] of arms) this.#winners.set(race, arm);
+    for (const race of races) this.#winners.set(race, undefined);
+  }
+
+  closes({ races, arms }: Place): boolean {
+    const winners = this.#winners;
+    const hasLost = arms?.some(([race, arm]) => winners.has(race) && winners.get(race) !== arm);
+    return hasLost === true || races?.some((race) => winners.has(race)) === true;
+  }
+}
+
+/** Describes waits for one listing. It numbers races and arms as it meets them. */
+class Describer {
+  readonly #numbers = new Map<object, number>();
+  readonly #deadlines = new Map<readonly Operation[], number>();
+
+  describe(wait: Operation<Wait>, generation: number): ListedWait {
+    const { until, since } = wait.request;
+    let closesAt = Infinity;
+    const meet = (race: readonly Operation[]) => {
+      closesAt = Math.min(closesAt, this.#deadlineOf(race));
+      return this.#numberOf(race);
+    };
+    const races = wait.rivals?.map(meet);
+    let arms: [number, number][] | undefined;
+    for (let { scope } = wait; scope; scope = scope.parent) {
+      for (const race of scope.rivals) (arms ??= []).push([meet(race), this.#numberOf(scope)]);
+    }
+    const id = publicId(wait, generation);
+    return {
+      id,
+      name: wait.name,
+      until,
+      since,
+      closesAt: closesAt < (until ?? Infinity) ? closesAt : undefined,
+      races,
+      arms,
+    };
+  }
+
+  #numberOf(raceOrArm: object): number {
+    return this.#numbers.get(raceOrArm) ?? this.#numbers.set(raceOrArm, this.#numbers.size).size - 1;
+  }
+
+  #deadlineOf(race: readonly Operation[]): number {
+    let deadline = this.#deadlines.get(race);
+    if (deadline !== undefined) return deadline;
+    deadline = Infinity;
+    for (const { request, timer } of race)
+      if (timer && request.kind !== "step") deadline = Math.min(deadline, timer.at);
+    this.#deadlines.set(race, deadline);
+    return deadline;
+  }
+}
+
+export interface WaitsOfRow {
+  readonly waits: string;
+  readonly waitNames: readonly string[];
+}
+
+export const NO_WAITS: WaitsOfRow = { waits: "", waitNames: [] };
+
 /** The row's `waits` and `waitNames`. It marks the waits that it shows as listed. */
-export function listWaits(machine: Machine): { waits: string; waitNames: string[] } {
+export function listWaits(machine: Machine): WaitsOfRow {
   const { generation, mailbox, deadline } = machine;
-  const inboxReadUpTo = Math.max(mailbox.readUpTo, mailbox.toReadUpTo);
+  const readUpTo = Math.max(mailbox.readUpTo, mailbox.toReadUpTo);
+  if (machine.waits.open.size === 0 || (deadline ?? Infinity) <= readUpTo) return NO_WAITS;
+
+  const describer = new Describer();
+  const inOrder = machine.waits
+    .inServingOrder()
+    .map((wait) => ({ wait, listed: describer.describe(wait, generation) }));
+  const decided = new DecidedRaces();
+  for (const { wait, listed } of inOrder)
+    if ((listed.races || listed.arms) && mailbox.answerTo(wait)) decided.add(listed);
   const names = new Set<string>();
   const waits: string[] = [];
-  if (machine.waits.open.size === 0 || (deadline !== undefined && deadline <= inboxReadUpTo))
-    return { waits: "", waitNames: [] };
-
-  const inOrder = machine.waits.inServingOrder();
-  const isAnswered = (wait: Operation) => mailbox.answerTo(wait) !== undefined;
-  const decided = new Set(inOrder.flatMap((wait) => (wait.rivals && isAnswered(wait) ? wait.rivals : [])));
-  const raceNumbers = new Map<object, number>();
-  const numberOf = (race: object) => raceNumbers.get(race) ?? raceNumbers.set(race, raceNumbers.size).size - 1;
   const served = new Map<string, number>();
-  for (const wait of inOrder) {
+  for (const { wait, listed } of inOrder) {
     const { name, request } = wait;
-    const id = publicId(wait, generation);
-    const isClosing = request.listing.startsWith("withdraw") || (request.until ?? Infinity) <= inboxReadUpTo;
-    if (isClosing || isAnswered(wait) || wait.rivals?.some((race) => decided.has(race))) continue;
+    const isClosing = request.listing.startsWith("withdraw") || answerBefore(NOTHING, listed) <= readUpTo;
+    if (isClosing || mailbox.answerTo(wait) || decided.closes(listed)) continue;
     const place = (served.get(name) ?? 0) + 1;
-    served.set(name, place);
-    if (mailbox.holdsAtLeast(addressOf.event(name), place)) continue;
+    if (request.since === undefined) served.set(name, place);
+    if (mailbox.hasDeliveryFor(wait, place)) continue;
 
     request.listing = "listed";
     names.add(name);
-    const plain = JSON.stringify({ id, name, until: request.until, races: wait.rivals?.map(numberOf) });
+    const plain = JSON.stringify(listed);
     const meta = request.meta?.text;
     waits.push(meta === undefined ? plain : `${plain.slice(0, -1)},"meta":${meta}}`);
     const kind = meta?.includes('"kind":') ? (JSON.parse(meta) as { kind?: unknown }).kind : undefined;
@@ -73,6 +154,13 @@ export function listWaits(machine: Machine): { waits: string; waitNames: string[
   const sleeps = soonestSleeps(machine);
   const head = JSON.stringify({ seen: mailbox.length, deadline, sleeps }).slice(0, -1);
   return { waits: `${head},"waits":[${waits.join(",")}]}`, waitNames: [...names] };
+}
+
+/** The row's list without these waits, or `undefined` if it has none of them. Their names stay until the next list. */
+export function withoutWaits(row: Pick<RunRow, "runId" | "waits">, ids: ReadonlySet<string>): string | undefined {
+  const listing = listingOf(row);
+  const waits = listing.waits.filter(({ id }) => !ids.has(id));
+  return waits.length < listing.waits.length ? JSON.stringify({ ...listing, waits }) : undefined;
 }
 
 function soonestSleeps({ waits, mailbox, generation }: Machine): Listing["sleeps"] {
@@ -92,8 +180,8 @@ function soonestSleeps({ waits, mailbox, generation }: Machine): Listing["sleeps
 /** What is left of a listing after the inbox entries that arrived since it was made. */
 export function unanswered(listing: Listing, inbox: readonly ExternalEvent[]): Listing {
   const open = new Map(listing.waits.map((wait) => [wait.id, wait]));
-  const decided = new Set<number>();
-  const isOpen = ({ id, races }: ListedWait) => open.has(id) && !races?.some((race) => decided.has(race));
+  const decided = new DecidedRaces();
+  const isOpen = (wait: ListedWait) => open.has(wait.id) && !decided.closes(wait);
   let { sleeps } = listing;
   for (const event of inbox) {
     if (event.seq - EXTERNAL_SEQ_BASE < listing.seen) continue;
@@ -101,13 +189,14 @@ export function unanswered(listing: Listing, inbox: readonly ExternalEvent[]): L
     if (event.type === "sleep-completed") sleeps = sleeps.filter(({ id }) => id !== event.data.sleep);
     if (event.type !== "event-received") continue;
     const at = Date.parse(event.at);
+    const isInTime = (wait: ListedWait) => at >= (wait.since ?? at) && at < answerBefore(NOTHING, wait);
     const taker =
       event.data.wait === undefined
-        ? listing.waits.find((wait) => wait.name === event.name && at < (wait.until ?? Infinity) && isOpen(wait))
+        ? listing.waits.find((wait) => wait.name === event.name && isInTime(wait) && isOpen(wait))
         : open.get(event.data.wait);
     if (!taker || !isOpen(taker)) continue;
     open.delete(taker.id);
-    for (const race of taker.races ?? []) decided.add(race);
+    decided.add(taker);
   }
   return { ...listing, waits: listing.waits.filter(isOpen), sleeps };
 }

@@ -3,12 +3,14 @@ import { join } from "node:path";
 import { executeRun, getHistory, parseDuration } from "../../dacapo/index.ts";
 import { SqliteEventStore } from "../../stores/sqlite/index.ts";
 import { checkout } from "../repository.ts";
+import { checksText } from "./checks.ts";
 import { drive, manualClock, type Stimulus } from "./drive.ts";
 import { checksumLine, derivedIn, type Golden, goldenFiles, goldenFolder, loadProgram } from "./golden.ts";
 import { type Scenario, scenarios } from "./scenarios.ts";
 import { schemaText } from "./schema.ts";
 
-// Regenerates the JSON Schema, and records each scenario that has no checksum yet. It changes none that has one.
+// Regenerates the JSON Schema and the checks, and records each scenario that has no checksum yet, changing none that
+// has one. A scenario that uses a new event needs a second run, which reads with the new checks.
 
 // Stack frames would put this checkout's paths into the logs.
 Error.stackTraceLimit = 0;
@@ -44,6 +46,7 @@ function textOf(golden: Golden): string {
 }
 
 writeFileSync(join(checkout, "spec/log.schema.json"), schemaText());
+writeFileSync(join(checkout, "packages/core/log/wire-checks.ts"), checksText(schemaText()));
 
 const sumsPath = join(goldenFolder, "SHA256SUMS");
 const sums = existsSync(sumsPath) ? readFileSync(sumsPath, "utf8") : "";

@@ -1,6 +1,6 @@
 import type { StepContext } from "../../core/context.ts";
 import { checkFunction } from "../../core/definition.ts";
-import { quote, refusal } from "../../core/errors.ts";
+import { isProblem, quote, refusal } from "../../core/errors.ts";
 import { checkId } from "../../core/limits.ts";
 import type { Machine } from "../../core/machine/machine.ts";
 import type { Operation, Work } from "../../core/machine/operation.ts";
@@ -10,11 +10,15 @@ import type { Claim } from "./claim.ts";
 import type { Memos } from "./memos.ts";
 import { runInStep, type StepScope } from "../process/scope.ts";
 import { type OpenSpan, startAttemptSpan } from "../telemetry/spans.ts";
+import { StepStream } from "../streams/step-stream.ts";
 import type { Writer } from "./writer.ts";
 
 export type AttemptEnd = { readonly result: Encoded } | { readonly error: unknown; readonly isRetryable: boolean };
 
 export const abortError = (why: string): Error => new DOMException(`The step was aborted: ${why}.`, "AbortError");
+
+/** How long a body that was signalled is waited for. */
+const GRACE_MS = 20_000;
 
 const NULL: Encoded = { text: "null" };
 const ignore = () => {};
@@ -24,6 +28,7 @@ export class Attempt implements StepScope {
   readonly machine: Machine;
   readonly operation: Operation<Work>;
   onAbandon: ((reason: Error) => void) | undefined;
+  readonly #writer: Writer;
   readonly #claim: Claim;
   readonly #memos: Memos;
   #onEnd: ((end: AttemptEnd) => void) | undefined;
@@ -31,11 +36,15 @@ export class Attempt implements StepScope {
   #controller: AbortController | undefined;
   #abortReason: Error | undefined;
   #cancelTimeout: (() => void) | undefined;
+  #grace: AbortController | undefined;
+  #stream: StepStream | undefined;
   #pendingMemos: Promise<unknown>[] | undefined;
   /** A value that cannot be stored would be the same on a retry. */
   #unstorable: unknown;
 
-  constructor({ claim, machine, memos }: Writer, operation: Operation<Work>, onEnd: (end: AttemptEnd) => void) {
+  constructor(writer: Writer, operation: Operation<Work>, onEnd: (end: AttemptEnd) => void) {
+    const { claim, machine, memos } = writer;
+    this.#writer = writer;
     this.machine = machine;
     this.operation = operation;
     this.#claim = claim;
@@ -48,12 +57,14 @@ export class Attempt implements StepScope {
     const { name, request } = this.operation;
     const { timeoutMs } = request.policy;
     if (timeoutMs !== undefined) this.#cancelTimeout = this.#claim.afterMs(timeoutMs, () => this.#timeOut(timeoutMs));
+    if (request.body && this.#mayHaveRun) this.stream.restart();
     let end: AttemptEnd;
     let isRetryable = true;
     try {
       const call = () => runInStep(this, () => body(new Step(this)));
+      const which = { step: name, attempt: request.failedAttempts + 1 };
       this.#span = startAttemptSpan(this.machine, this.operation);
-      const value: unknown = await (this.#span ? this.#span.within(call) : call());
+      const value: unknown = await this.#claim.runBody(which, call, this.#span);
       isRetryable = false;
       const subject = () => `result of step ${quote(name)}`;
       const { limits } = this.machine.host;
@@ -64,7 +75,15 @@ export class Attempt implements StepScope {
       end = { error, isRetryable: isRetryable && (error === undefined || error !== this.#unstorable) };
     }
     while (this.#pendingMemos?.length) await Promise.all(this.#pendingMemos.splice(0));
+    if (this.#stream) await this.#stream.flushed();
     this.#end(end);
+  }
+
+  get stream(): StepStream {
+    if (this.#stream) return this.#stream;
+    this.#stream = new StepStream(this.#claim, this.machine, this.operation, (error) => this.#streamFailed(error));
+    if (!this.#onEnd) this.#stream.close();
+    return this.#stream;
   }
 
   get signal(): AbortSignal {
@@ -80,11 +99,22 @@ export class Attempt implements StepScope {
     this.#controller?.abort(reason);
   }
 
+  /** Aborts it, and gives it a while to end. A body that ignores its signal must not hold its run and its worker. */
+  stop(reason: Error): void {
+    if (this.#onEnd && !this.#grace) {
+      const { signal } = (this.#grace = new AbortController());
+      void this.#claim.pause(GRACE_MS, signal).then(() => signal.aborted || this.#giveUp(reason));
+    }
+    this.abort(reason);
+  }
+
   /** Aborts it and drops whatever it goes on to do, so no retry is spent. */
   abandon(reason: Error): void {
     if (this.#onEnd) this.#span?.end("abandoned");
     this.#onEnd = undefined;
     this.#cancelTimeout?.();
+    this.#grace?.abort();
+    this.#stream?.close();
     this.abort(reason);
     this.onAbandon?.(reason);
   }
@@ -115,6 +145,20 @@ export class Attempt implements StepScope {
     return value;
   }
 
+  /** A crash may have lost the start of a pipelined step, and a retry of the run has set the starts aside. */
+  get #mayHaveRun(): boolean {
+    const { mayHaveRun, failedAttempts, isPipelined } = this.operation.request;
+    const mayHaveLostStart = isPipelined === true && this.#writer.isTakeover;
+    return mayHaveRun === true || failedAttempts > 0 || mayHaveLostStart || this.machine.kept.retry !== undefined;
+  }
+
+  /** A value that is refused would be refused again. Anything else is the store's trouble, and no failure of the step. */
+  #streamFailed(error: Error): void {
+    if (isProblem(error, "too-large") || isProblem(error, "validation")) return this.#cutShort(error, false);
+    this.abandon(error);
+    this.#writer.fail(error);
+  }
+
   get #memoScope(): string {
     const { memoKey } = this.operation.request;
     return memoKey === undefined ? this.operation.id : `key:${memoKey}`;
@@ -133,6 +177,11 @@ export class Attempt implements StepScope {
     this.#cutShort(Object.assign(new Error(`Timed out after ${timeoutMs}ms`), { name: "TimeoutError" }), true);
   }
 
+  #giveUp(cause: Error): void {
+    const message = `The step had not ended ${GRACE_MS / 1000}s after its signal was aborted, and may still be running.`;
+    this.#cutShort(Object.assign(new Error(message, { cause }), { name: "TimeoutError" }), false);
+  }
+
   #cutShort(error: Error, isRetryable: boolean): void {
     if (!this.#onEnd) return;
     this.#memos.disown(this);
@@ -145,6 +194,8 @@ export class Attempt implements StepScope {
     this.#onEnd = undefined;
     if (!onEnd) return;
     this.#cancelTimeout?.();
+    this.#grace?.abort();
+    this.#stream?.close();
     if ("error" in end) this.#span?.end("failed", end);
     else this.#span?.end("completed");
     onEnd(end);
@@ -158,6 +209,7 @@ class Step implements StepContext {
   readonly attempt: number;
   readonly memo: StepContext["memo"];
   readonly recall: StepContext["recall"];
+  readonly write: (value: unknown) => Promise<void>;
   readonly #attempt: Attempt;
   #key: string | undefined;
 
@@ -180,6 +232,7 @@ class Step implements StepContext {
     this.attempt = attempt.operation.request.failedAttempts + 1;
     this.memo = (name, compute) => attempt.memo(name, compute) as Promise<never>;
     this.recall = (name) => attempt.recall(name);
+    this.write = (value) => attempt.stream.write(value);
     Object.defineProperty(this, "signal", Step.#signal);
     Object.defineProperty(this, "idempotencyKey", Step.#idempotencyKey);
   }

@@ -1,14 +1,14 @@
-import { quote, refusal } from "../../core/errors.ts";
+import { isProblem, quote, refusal } from "../../core/errors.ts";
 import { cancelInboxId } from "../../core/ids.ts";
 import { inboxText } from "../../core/log/encode.ts";
 import type { ChildRef } from "../../core/log/queries.ts";
 import type { ChildEffect } from "../../core/machine/parts/children.ts";
 import type { Child, Operation } from "../../core/machine/operation.ts";
-import { newRun } from "../../core/row/start.ts";
-import type { AppendOutcome, EventStore } from "../../core/store/contract.ts";
-import type { Encoded } from "../../core/values/json.ts";
+import { planRun } from "../../core/row/start.ts";
+import type { AppendOutcome, EventStore, NewRun, RunRow } from "../../core/store/contract.ts";
 import { requestRetry } from "../verbs/retry.ts";
 import { traceparentOf } from "../telemetry/spans.ts";
+import { confirmChildren } from "./children-once.ts";
 import type { Claim } from "./claim.ts";
 import { isTransient } from "../process/retry-transient.ts";
 import type { Writer } from "./writer.ts";
@@ -24,8 +24,11 @@ const CANCEL_REQUEST = {
   body: inboxText("cancel-requested", "", { reason: "Its parent no longer needs it." }),
 };
 
+/** A claim that only ends a run takes no slot. */
+const endingPatch = (store: EventStore) => (store.features?.flow ? { endsAt: 0 } : undefined);
+
 function cancelChild(store: EventStore, { runId, nonce }: ChildRef): Promise<AppendOutcome> {
-  return store.append({ runId, ...CANCEL_REQUEST, guard: { nonce } });
+  return store.append({ runId, ...CANCEL_REQUEST, guard: { nonce }, patch: endingPatch(store) });
 }
 
 function needsCreating({ type, child }: ChildEffect): boolean {
@@ -42,7 +45,8 @@ export async function doEffects(writer: Writer): Promise<void> {
   const effects = machine.children.effects.slice(0, EFFECTS_AT_ONCE);
   const refusals = new Map<Operation<Child>, unknown>();
 
-  const starts = effects.filter(needsCreating);
+  // A child that was started again, or is cancelled as it starts, has two effects. The later one decides.
+  const starts = [...new Map(effects.filter(needsCreating).map((effect) => [effect.child, effect])).values()];
   await claim.ask((isRepeat) => startChildren(writer, starts, isRepeat, refusals));
   const others = effects.filter(({ type }) => type !== "start");
   await Promise.all(others.map((effect) => claim.ask(() => cancelOrRetry(claim.store, effect, refusals))));
@@ -65,27 +69,30 @@ async function startChildren(
     .filter((effect) => effect.type !== "start" || effect.mayBeDone || isRepeat)
     .map(({ child }) => child);
   const rows = await Promise.all(unsure.map((child) => store.get(refOf(child).runId)));
-  const started = new Set(unsure.filter((child, index) => rows[index]?.nonce === child.request.nonce));
+  const started = new Map<Operation<Child>, RunRow>();
+  for (const [index, child] of unsure.entries()) {
+    if (rows[index]?.nonce === child.request.nonce) started.set(child, rows[index]);
+  }
   if (started.size < unsure.length) await writer.catchUp(true);
 
   // As late as can be, since nothing else stops a worker that has lost the run from creating its children.
   if (claim.mayHaveExpired) await claim.confirm();
-  const parent = { runId: machine.runId, nonce: machine.start.data.nonce };
   const start = async ({ type, child }: ChildEffect) => {
     const { runId, nonce } = refOf(child);
     if (started.has(child) || machine.mailbox.answerTo(child)) return;
-    let input: Encoded;
+    let run: NewRun;
     try {
-      input = await child.request.input();
+      run = await planChild(writer, child);
     } catch (error) {
+      // A store that lacks a feature is no fault of the child's, so the parent is blocked.
+      if (isProblem(error, "unsupported")) throw error;
       return void refusals.set(child, error);
     }
-    const traceparent = traceparentOf(machine);
-    const now = claim.now();
-    const run = newRun(child.request.definition, { runId, nonce, input, parent, traceparent, now });
-    const cancelled = { inbox: [{ index: 0, at: now, ...CANCEL_REQUEST }], state: {}, createdAt: now, dueAt: now };
-    const { row } = await store.create(type === "cancel" ? { ...run, restore: cancelled } : run);
-    if (row.nonce === nonce) return void claim.children.push({ runId, nonce });
+    const { row } = await store.create(type === "cancel" ? cancelled(store, run, claim.now()) : run);
+    if (row.nonce === nonce) {
+      started.set(child, row);
+      return void claim.children.push({ runId, nonce });
+    }
     refusals.set(
       child,
       refusal("conflict", `Another run has the id ${quote(runId)}. Give the child an id of its own.`),
@@ -94,6 +101,28 @@ async function startChildren(
   // A repeat must not overtake a create that is still under way.
   const results = await Promise.allSettled(starts.map(start));
   for (const result of results) if (result.status === "rejected") throw result.reason;
+  for (const child of started.keys()) if (child.state !== "open" || !mayBeDeleted(child)) started.delete(child);
+  if (started.size > 0) await confirmChildren(writer, started);
+}
+
+const mayBeDeleted = ({ request }: Operation<Child>) => request.definition.options.retention !== undefined;
+
+async function planChild({ claim, machine }: Writer, child: Operation<Child>): Promise<NewRun> {
+  const heard = mayBeDeleted(child) ? machine.mailbox.length : undefined;
+  return planRun(child.request.definition, {
+    ...refOf(child),
+    input: await child.request.input(),
+    parent: { runId: machine.runId, nonce: machine.start.data.nonce, heard },
+    traceparent: traceparentOf(machine),
+    now: claim.now(),
+    features: claim.store.features,
+    inherited: claim.row,
+  });
+}
+
+function cancelled(store: EventStore, run: NewRun, now: number): NewRun {
+  const inbox = [{ index: 0, at: now, ...CANCEL_REQUEST }];
+  return { ...run, ...endingPatch(store), restore: { inbox, state: {}, createdAt: now, dueAt: now } };
 }
 
 async function cancelOrRetry(

@@ -5,15 +5,20 @@ import { isWoundDown, recordContinuation, recordFinal } from "../../core/machine
 import { recordEnding } from "../../core/machine/ending.ts";
 import type { Operation, Work } from "../../core/machine/operation.ts";
 import type { Parked } from "../../core/row/note.ts";
-import { nextWake, parkedAs } from "../../core/row/parking.ts";
+import { heldBy, nextWake, parkedAs } from "../../core/row/parking.ts";
 import { finishWrite } from "./finish-duties.ts";
-import { Attempt, abortError } from "./attempt.ts";
+import { abortError } from "./attempt.ts";
+import { Attempts } from "./attempts.ts";
+import { cancelIfDuplicate, mayBeDuplicate } from "./children-once.ts";
 import { doEffects } from "./children.ts";
 import { ClaimLost } from "./claim.ts";
 import { yieldIfDue } from "../process/scope.ts";
 import { traceparentOf } from "../telemetry/spans.ts";
-import { runTransaction } from "./transaction.ts";
 import type { Writer } from "./writer.ts";
+
+/** The results of pipelined steps are committed when they are so many events, or have waited so long. */
+const PIPELINED_EVENTS_MAX = 1000;
+const PIPELINED_MS_MAX = 25;
 
 /** Why the driver let go of its machine. */
 export type Halt =
@@ -29,38 +34,44 @@ export type Mode = "running" | "draining" | "leaving";
 /** Takes one replayed generation as far as it can go: it runs bodies, commits, and parks or finishes the run. */
 export class Driver {
   readonly #writer: Writer;
-  readonly #attempts = new Map<Operation<Work>, Attempt>();
+  readonly #attempts: Attempts;
   #mode: Mode = "running";
   #hasNews = false;
   #wake: (() => void) | undefined;
   #refusedParks = 0;
   #refusedFinishes = 0;
   #hasPutOffBodies = false;
+  #cancelCommitTimer: (() => void) | undefined;
+  #isCommitDue = false;
 
   constructor(writer: Writer) {
     this.#writer = writer;
+    this.#attempts = new Attempts(writer, () => this.wake());
   }
 
   setMode(mode: Mode): void {
     this.#mode = mode;
-    if (mode === "leaving") this.#abandon("its worker is stopping");
+    if (mode !== "running") this.#attempts.startNoMore();
+    if (mode === "leaving") this.#attempts.abandon("its worker is stopping");
     this.wake();
   }
 
   wake(): void {
     this.#hasNews = true;
-    if (this.#writer.claim.isLost) this.#abandon("its run was taken over");
+    if (this.#writer.claim.isLost) this.#attempts.abandon("its run was taken over");
+    this.#attempts.onNews();
     this.#wake?.();
   }
 
   signal(operation: Operation<Work>, why: string): void {
-    this.#attempts.get(operation)?.abort(abortError(why));
+    this.#attempts.signal(operation, why);
   }
 
   async drive(): Promise<Halt> {
     const writer = this.#writer;
     const turnsBefore = writer.machine.code.turns;
     try {
+      if (mayBeDuplicate(writer)) await cancelIfDuplicate(writer);
       return await this.#loop();
     } catch (error) {
       writer.claim.hasCutStepsOff = error instanceof NondeterminismError && writer.machine.bodies.running.size > 0;
@@ -68,7 +79,8 @@ export class Driver {
       if (error instanceof NondeterminismError && writer.machine.code.turns > turnsBefore) await writer.flush();
       throw error;
     } finally {
-      this.#abandon(writer.machine.mailbox.cancel ? "the run was cancelled" : "its pass ended");
+      this.#stopCommitTimer();
+      this.#attempts.abandon(writer.machine.mailbox.cancel ? "the run was cancelled" : "its pass ended");
       if (writer.memos.isUsed) writer.memos.close(abortError("its pass ended"));
     }
   }
@@ -87,26 +99,60 @@ export class Driver {
       const { cancel } = machine.mailbox;
       if (cancel?.data.force) return { forced: cancel.data.reason };
 
+      writer.throwIfFailed();
+      this.#attempts.returnTurnedBack();
       const need = await advance(machine);
-      if (need !== "idle") {
-        await writer.flush(need === "barrier");
+      if (need === "contest") await writer.settleContest();
+      else if (need !== "idle") {
+        await this.#flush(need === "barrier");
         if (this.#mode === "leaving" && need === "commit" && !machine.bodies.nextReport()) return this.#handOver();
         await writer.catchUp();
         if (need === "barrier") passBarrier(machine);
       } else if (machine.children.effects.length > 0 && this.#mode !== "leaving") {
-        await writer.flush();
+        await this.#flush();
         await doEffects(writer);
-      } else if (machine.bodies.ready.size > 0 && this.#mode === "running") {
-        await writer.flush();
+      } else if (this.#mode === "running" && !this.#startPipelined()) {
+        await this.#flush();
         await this.#startReady();
       } else if (machine.bodies.running.size > 0 && this.#mode !== "leaving") {
-        await writer.flush();
+        if (!this.#mayPutOffCommit()) await this.#flush();
         if (!this.#hasNews && !writer.isBehind) await this.#idle();
       } else {
         const halt = await this.#letGo();
         if (halt) return halt;
       }
     }
+  }
+
+  /** True while all that is pending belongs to pipelined steps, and has not waited long. */
+  #mayPutOffCommit(): boolean {
+    const { claim, machine } = this.#writer;
+    const { journal } = machine;
+    const pending = journal.length - journal.durable;
+    if (pending === 0 || pending >= PIPELINED_EVENTS_MAX || !journal.mayWait || this.#isCommitDue) return false;
+    this.#cancelCommitTimer ??= claim.afterMs(PIPELINED_MS_MAX, () => ((this.#isCommitDue = true), this.wake()));
+    return true;
+  }
+
+  #flush(isForced?: boolean): Promise<void> {
+    this.#stopCommitTimer();
+    return this.#writer.flush(isForced);
+  }
+
+  #stopCommitTimer(): void {
+    this.#cancelCommitTimer?.();
+    this.#cancelCommitTimer = undefined;
+    this.#isCommitDue = false;
+  }
+
+  /** Starts the ready steps that wait for no commit. False if another is left. */
+  #startPipelined(): boolean {
+    const { claim, machine } = this.#writer;
+    const { ready } = machine.bodies;
+    for (const operation of ready) {
+      if (operation.request.isPipelined && !claim.mayHaveExpired) this.#attempts.start(operation);
+    }
+    return ready.size === 0;
   }
 
   async #startReady(): Promise<void> {
@@ -118,26 +164,12 @@ export class Driver {
     if (claim.mayHaveExpired) await claim.confirm();
     if (claim.isLost || this.#mode !== "running" || machine.code.fault) return;
 
-    for (const operation of machine.bodies.ready) if (!operation.request.transaction) this.#start(operation);
+    for (const operation of machine.bodies.ready) if (!operation.request.transaction) this.#attempts.start(operation);
     const [transaction] = machine.bodies.ready;
     if (transaction) {
-      machine.bodies.start(transaction);
-      const decided = await runTransaction(writer, transaction, (attempt) => this.#attempts.set(transaction, attempt));
-      this.#attempts.delete(transaction);
+      const decided = await this.#attempts.transact(transaction);
       if (decided) await takeTurn(machine, decided);
     } else if (!this.#hasNews && !writer.isBehind) await this.#idle();
-  }
-
-  #start(operation: Operation<Work>): void {
-    const { claim, machine } = this.#writer;
-    const attempt = new Attempt(this.#writer, operation, (end) => {
-      this.#attempts.delete(operation);
-      machine.bodies.report({ operation, at: claim.now(), ...end });
-      this.wake();
-    });
-    machine.bodies.start(operation);
-    this.#attempts.set(operation, attempt);
-    void attempt.run(operation.request.body as NonNullable<Work["body"]>);
   }
 
   async #idle(): Promise<void> {
@@ -162,8 +194,9 @@ export class Driver {
 
     const parked = parkedAs(machine);
     const patch = { status: claim.row.finishedAt === null ? parked.status : undefined, strikes: 0 };
+    const note = { parked, heldBy: heldBy(machine), trace: traceparentOf(machine) };
     const release = { dueAt: nextWake(machine) ?? null };
-    if (await writer.commitIfCaughtUp({ patch, release }, { parked, trace: traceparentOf(machine) })) return { parked };
+    if (await writer.commitIfCaughtUp({ patch, release }, note)) return { parked };
     // Under a stream of deliveries, parking may be refused for long. What was decided must not wait for it.
     if (++this.#refusedParks > 1) await writer.flush();
     return undefined;
@@ -187,7 +220,10 @@ export class Driver {
       return undefined;
     }
     const final = recordFinal(machine);
-    const { patch, release } = finishWrite(claim, final, machine.definition);
+    const { patch, release } = finishWrite(claim, final, machine.definition, {
+      ...claim.note,
+      ...writer.changedState(),
+    });
     if (await writer.commitIfCaughtUp({ patch, release })) return { final, isReleased: release !== undefined };
     machine.journal.retract();
     this.#refusedFinishes++;
@@ -207,12 +243,5 @@ export class Driver {
     };
     await claim.commit({ batch, patch });
     return this.#mode === "running" ? { continued } : this.#handOver();
-  }
-
-  #abandon(why: string): void {
-    if (this.#attempts.size === 0) return;
-    const reason = abortError(why);
-    for (const attempt of this.#attempts.values()) attempt.abandon(reason);
-    this.#attempts.clear();
   }
 }

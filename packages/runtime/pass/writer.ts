@@ -1,11 +1,14 @@
 import { loadDecoder } from "../../core/log/decode.ts";
+import { overturn, uphold } from "../../core/machine/contests.ts";
 import type { Batch } from "../../core/machine/journal.ts";
 import type { Machine } from "../../core/machine/machine.ts";
+import { publicId } from "../../core/machine/operation.ts";
 import type { RunNote } from "../../core/row/note.ts";
-import { listWaits } from "../../core/row/waits.ts";
+import { listWaits, NO_WAITS, type WaitsOfRow, withoutWaits } from "../../core/row/waits.ts";
 import type { RowPatch } from "../../core/store/contract.ts";
+import { requireFeature } from "../../core/store/features.ts";
 import type { Claim, Write } from "./claim.ts";
-import { charsOf } from "../reading/load.ts";
+import { charsOf, loadHistory } from "../reading/load.ts";
 import { Memos } from "./memos.ts";
 
 type Patch = { -readonly [Field in keyof RowPatch]: RowPatch[Field] };
@@ -17,7 +20,10 @@ export class Writer {
   readonly memos: Memos;
   /** Of the history, as text. */
   chars: number;
-  #listing: ReturnType<typeof listWaits> | undefined;
+  /** The last claim ended without a release. */
+  readonly isTakeover: boolean;
+  #failure: { readonly error: unknown } | undefined;
+  #listing: WaitsOfRow | undefined;
   #hasChildren: boolean;
 
   constructor(claim: Claim, machine: Machine, chars: number) {
@@ -25,13 +31,23 @@ export class Writer {
     this.machine = machine;
     this.memos = new Memos(machine);
     this.chars = chars;
+    this.isTakeover = claim.row.strikes > 0;
     this.#hasChildren = claim.note.effectsDone !== undefined;
     machine.waits.markChanged();
-    machine.mailbox.forgetReadTimes();
   }
 
   get isBehind(): boolean {
     return this.claim.row.inboxLength > this.machine.mailbox.length;
+  }
+
+  /** For a store's error that was met beside the driver's loop. It ends the pass. */
+  fail(error: unknown): void {
+    this.#failure ??= { error };
+    this.machine.host.wake();
+  }
+
+  throwIfFailed(): void {
+    if (this.#failure) throw this.#failure.error;
   }
 
   /** Reads what the claim knows to have arrived. With `isThorough`, also what it does not know of yet. */
@@ -84,6 +100,32 @@ export class Writer {
     return true;
   }
 
+  /** Records the turn that closed a wait which senders could see, or takes it back if one of them was in time. */
+  async settleContest(): Promise<void> {
+    const { claim, machine } = this;
+    const { journal, contest, generation } = machine;
+    const waits = withoutWaits(claim.row, new Set(contest.waits.map((wait) => publicId(wait, generation))));
+    if (waits !== undefined) await claim.commit({ patch: { waits } });
+    await this.catchUp();
+    if (uphold(machine)) return;
+    while (journal.durable < journal.length) {
+      const batch = journal.nextBatch();
+      await claim.commit({ batch, patch: NO_WAITS });
+      this.confirm(batch);
+    }
+    const history = await claim.ask(() => loadHistory(claim, claim.row));
+    // A longer log is a successor's.
+    await claim.confirm();
+    await overturn(machine, history, claim.note);
+  }
+
+  /** The note's `state`, if the code has set another. */
+  changedState(): RunNote | undefined {
+    const { state } = this.machine.progress;
+    if (state === undefined || state === JSON.stringify(this.claim.note.state)) return undefined;
+    return { state: JSON.parse(state) };
+  }
+
   confirm(batch: Batch): void {
     this.machine.journal.confirm(batch.count);
     this.chars += batch.text.length;
@@ -101,24 +143,31 @@ export class Writer {
       machine.waits.markChanged(false);
     }
     // Between the commits of one flush, the log and the machine differ on which waits are open. So none is listed.
-    const listing = isLast ? this.#listing : { waits: "", waitNames: [] };
+    const listing = isLast ? this.#listing : NO_WAITS;
     if (listing && listing.waits !== row.waits) patch = { ...listing };
     const inboxTaken = machine.mailbox.length - machine.mailbox.untakenDeliveries;
     if (inboxTaken !== row.inboxTaken) (patch ??= {}).inboxTaken = inboxTaken;
-    if (row.strikes > 0 && batch.count > 0) (patch ??= {}).strikes = 0;
     if (row.status === "blocked") (patch ??= {}).status = "running";
+    // retryRun cleared it, since the new deadline counts from the pass that takes the retry up.
+    if (row.endsAt == null && machine.kept.retry && machine.deadline !== undefined && claim.store.features?.flow) {
+      (patch ??= {}).endsAt = machine.deadline;
+    }
+
+    const tags = isLast ? machine.progress.appliedTo(row.tags) : row.tags;
+    if (tags !== row.tags && requireFeature(claim.store, "search", "ctx.setTags")) (patch ??= {}).tags = tags;
+    const state = isLast ? this.changedState() : undefined;
 
     const hasEffects = machine.children.hasBusiness;
     this.#hasChildren ||= hasEffects;
     const effectsDone = this.#hasChildren && !hasEffects ? end : note.effectsDone;
-    const trials = batch.count > 0 || noteChanges ? undefined : note.trials;
-    if (noteChanges || note.parked || note.blocked || effectsDone !== note.effectsDone || trials !== note.trials) {
+    if (noteChanges || state || note.parked || note.blocked || effectsDone !== note.effectsDone) {
       const text = claim.noteWith({
-        trials,
         effectsDone,
         parked: undefined,
         blocked: undefined,
         tries: undefined,
+        heldBy: undefined,
+        ...state,
         ...noteChanges,
       });
       if (text !== row.note) (patch ??= {}).note = text;

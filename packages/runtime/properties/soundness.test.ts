@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { expect, it, vi } from "vitest";
-import { cursorCheckers } from "../../core/log/wire.ts";
+import { cursorCheckers } from "../../core/log/wire-checks.ts";
 import { seeded } from "../../dev/seed.ts";
 import type { World } from "../../testing/simulation/world.ts";
 import { attempt, cases, crashAtEveryWrite, expectSound, planFor, times, weathers } from "./fixtures/cases.ts";

@@ -13,9 +13,9 @@ export class Bodies {
   readonly #ready = new Set<Operation<Work>>();
   /** To start once the journal is durable. */
   readonly ready: ReadonlySet<Operation<Work>> = this.#ready;
-  readonly #running = new Set<Operation<Work>>();
-  /** Started, and not yet recorded. */
-  readonly running: ReadonlySet<Operation<Work>> = this.#running;
+  readonly #running = new Map<string, Operation<Work>>();
+  /** Started, and not yet recorded. By id. */
+  readonly running: ReadonlyMap<string, Operation<Work>> = this.#running;
   readonly #reports = new Queue<Report>();
 
   get isBusy(): boolean {
@@ -23,7 +23,7 @@ export class Bodies {
   }
 
   makeReady(operation: Operation<Work>): void {
-    this.#running.delete(operation);
+    this.#running.delete(operation.id);
     if (operation.state === "open") this.#ready.add(operation);
   }
 
@@ -33,7 +33,7 @@ export class Bodies {
 
   start(operation: Operation<Work>): void {
     this.#ready.delete(operation);
-    this.#running.add(operation);
+    this.#running.set(operation.id, operation);
   }
 
   report(report: Report): void {
@@ -41,14 +41,29 @@ export class Bodies {
   }
 
   nextReport(): Report | undefined {
-    return this.#reports.peek();
+    const report = this.#reports.peek();
+    // The attempt may have begun before the machine was replayed again.
+    const operation = report && this.#running.get(report.operation.id);
+    return !operation || operation === report.operation ? report : { ...report, operation };
   }
 
   takeReport(): Report {
-    return this.#reports.shift() as Report;
+    const report = this.nextReport() as Report;
+    this.#reports.shift();
+    return report;
+  }
+
+  /** Takes over the attempts of the machine as it was before it was replayed again, and first of all `undone`. */
+  adopt(before: Bodies, undone: Report | undefined, find: (id: string) => Operation | undefined): void {
+    const reports = undone ? [undone] : [];
+    for (const id of [...before.#running.keys(), ...reports.map(({ operation }) => operation.id)]) {
+      this.start(find(id) as Operation<Work>);
+    }
+    for (const bodies of [before, this]) while (bodies.nextReport()) reports.push(bodies.takeReport());
+    for (const report of reports) this.report(report);
   }
 
   finish(operation: Operation<Work>): void {
-    this.#running.delete(operation);
+    this.#running.delete(operation.id);
   }
 }

@@ -29,10 +29,11 @@ export class Operations {
   add(operation: Operation): void {
     operation.state = "open";
     this.#open.set(operation.id, operation);
+    operation.scope?.add(operation);
   }
 
   addInstant(operation: Operation): void {
-    this.#instants.add(operation);
+    if (operation.state === "open") this.#instants.add(operation);
   }
 
   addRepeat(operation: Operation, settlement: Settlement): void {
@@ -50,14 +51,20 @@ export class Operations {
   close(operation: Operation, state: Exclude<Operation["state"], "open">): void {
     operation.state = state;
     this.#open.delete(operation.id);
+    operation.scope?.remove(operation);
     if (!is(operation, "step")) this.#instants.delete(operation);
     else if (state !== "settled") this.#unheard.set(operation.id, operation);
   }
 
+  /** Open, or still able to have a late result. */
+  find(id: string): Operation | undefined {
+    return this.#unheard.get(id) ?? this.#open.get(id);
+  }
+
   /** The operation that a late settlement names. Nothing more can be recorded for it afterwards. */
   takeUnheard(id: string): Operation | undefined {
-    const operation = this.#unheard.get(id);
+    const operation = this.find(id);
     this.#unheard.delete(id);
-    return operation ?? this.#open.get(id);
+    return operation;
   }
 }

@@ -13,6 +13,12 @@ export class Waits {
     return [...this.#open].filter((operation) => is(operation, "wait")).sort((a, b) => b.turn - a.turn);
   }
 
+  /** True if the turn that settles this operation may close a wait that senders can answer. */
+  mayLoseTo(operation: Operation): boolean {
+    const isRival = (wait: Operation) => wait.rivals?.some((race) => operation.rivals?.includes(race));
+    return [...this.#open].some((wait) => is(wait, "wait") && (wait.racesCode || wait.scope || isRival(wait)));
+  }
+
   add(operation: Operation): void {
     this.#open.add(operation);
     this.hasChanged = true;
