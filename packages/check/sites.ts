@@ -5,14 +5,15 @@ import type { SourceLine } from "./report.ts";
 const FRAMES_MAX = 30;
 const FRAME = /^\s*at (?:async )?(?:[^(]*\((.+):(\d+):\d+\)|(.+):(\d+):\d+)$/;
 
-/** The folder of all our modules, in the source and in the build. */
-const ownFolder = fileURLToPath(new URL("../", import.meta.url));
-const isUnbundled = fileURLToPath(import.meta.url).startsWith(`${ownFolder}check${sep}`);
+/** The folder of all our modules, in the source and in the build. There is none in an application's own bundle. */
+const ownFolder = /^(.*[\\/](?:packages(?=[\\/]check[\\/]sites\.ts$)|dist(?:[\\/]cjs)?(?=[\\/]chunks[\\/])))/.exec(
+  import.meta.url?.startsWith("file:") ? fileURLToPath(import.meta.url) : "",
+)?.[1];
 const OWN_TESTS = /\.test\.ts$|[\\/]fixtures[\\/]/;
 
 function isUsers(file: string): boolean {
   if (file.startsWith("node:") || file.includes(`${sep}node_modules${sep}`)) return false;
-  return !(isUnbundled && file.startsWith(ownFolder)) || OWN_TESTS.test(file);
+  return ownFolder === undefined || !file.startsWith(ownFolder + sep) || OWN_TESTS.test(file);
 }
 
 /** The innermost frame of a stack that is in the user's own code, as `file:line`. */
