@@ -41,7 +41,7 @@ const root = Command.make("dacapo").pipe(
     store: text(
       "store",
       "URL",
-      "sqlite:PATH, postgres://…, mysql://…, redis://… or file:DIR (or DACAPO_STORE; default sqlite:.dacapo/runs.db)",
+      "sqlite:PATH, postgres://…, mysql://…, redis://…, file:DIR, or a module that exports a store (or DACAPO_STORE; default sqlite:.dacapo/runs.db)",
     ),
     workflows: texts(
       "workflows",
@@ -93,7 +93,7 @@ export function createCommand(choose: (job: Job, flags: SharedFlags) => void) {
     ),
     command(
       "dev",
-      "Run a worker and the dashboard",
+      "Run a worker and the dashboard, and reload changed code",
       { ...workerFlags, ...serverFlags },
       ["", "--workflows src/workflows.ts --port 8080"],
       async () => (await import("./commands/serve.ts")).dev,

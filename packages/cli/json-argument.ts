@@ -1,19 +1,33 @@
 import { resolve } from "node:path";
 import { messageOf, quote, refusal } from "../core/errors.ts";
 import { parseExactJson } from "../core/values/exact-json.ts";
-import { readText } from "../core/values/text.ts";
+import { jsonLimitCheck } from "../core/values/json-text.ts";
+import { decodeText } from "../core/values/text.ts";
 import { fileBytes, notJson } from "../transfer/text.ts";
-import type { Shell } from "./invocation.ts";
+import type { Invocation } from "./invocation.ts";
+import { storeLimits } from "./stores.ts";
 
-/** The value of a flag that takes JSON, `@FILE`, or `@-` for standard input. */
-export async function readJsonArgument(flag: string, given: string | undefined, shell: Shell): Promise<unknown> {
+/** The value of a flag that takes JSON, `@FILE`, or `@-` for standard input. Reading stops at the store's limits. */
+export async function readJsonArgument(
+  flag: string,
+  given: string | undefined,
+  invocation: Invocation,
+): Promise<unknown> {
   if (given === undefined) return undefined;
+  const limits = await storeLimits(invocation);
   if (!given.startsWith("@")) {
+    jsonLimitCheck(limits, flag)(given);
     return parse(given, flag, `Quote it for the shell, as in ${flag} '{"id":1}' or '"text"', or pass @FILE.`);
   }
+  const { stdin, cwd } = invocation.shell;
   const path = given.slice(1);
   const source = path === "-" ? "Standard input" : quote(path);
-  const text = await readText(path === "-" ? shell.stdin : fileBytes(resolve(shell.cwd, path)), source);
+  const check = jsonLimitCheck(limits, source);
+  let text = "";
+  for await (const part of decodeText(path === "-" ? stdin : fileBytes(resolve(cwd, path)), source)) {
+    check(part);
+    text += part;
+  }
   return parse(text, source, "It must hold one JSON value, without comments.");
 }
 

@@ -82,6 +82,14 @@ describe("JSON files as people save them", () => {
     expect((await json("run order --id o-1")).output).toEqual({ input: value, answer: value });
   });
 
+  it("one that is over a limit is refused before it is parsed", async () => {
+    const { dacapo } = project({ "workflows.ts": ORDER, big: `[${"1,".repeat(5_000_000)}`, deep: "[".repeat(300) });
+    expect((await dacapo("run order --input @big")).stderr).toContain(
+      '"big" is larger than the limit of 8388608 bytes',
+    );
+    expect((await dacapo("send o-1 approved --payload @deep")).stderr).toContain('"deep" is nested too deeply');
+  });
+
   it("@- is standard input", async () => {
     const { dacapo, json } = project();
     await dacapo("run order --id o-1 --input @-", { stdin: "[1]\n" });

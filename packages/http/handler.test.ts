@@ -172,6 +172,13 @@ describe.each(Object.entries(hosts))("the API under %s", (_name, mount) => {
     expectProblem(await api.postRaw("/runs", new Blob([body]).stream()), 413, /body is over/);
   });
 
+  it("refuses a body that is too deep before it parses it", async () => {
+    const { api } = await setUp();
+    for (const route of ["/runs", "/runs/o/events", "/runs/o/cancel", "/runs/o/retry"]) {
+      expectProblem(await api.postRaw(route, `${"[".repeat(300)} no JSON`), 413, /nested/);
+    }
+  });
+
   it("reads a body as Windows tools save it, and keeps its values exactly", async () => {
     const { api, store, start } = await setUp();
     await start("o");

@@ -99,7 +99,7 @@ function gate({ store, token, authorize }: ApiHandlerOptions): Layer.Layer<Gate>
     const bytes = method === "POST" ? await readBody(request, store.limits.payloadBytes + ENVELOPE_BYTES) : null;
     const verdict = authorize ? await authorize(new Request(url, { method, headers, body: bytes }), access) : true;
     const by = callerOf(verdict, access);
-    const body = bytes && (await jsonTextOf(headers, bytes));
+    const body = bytes && (await jsonTextOf(headers, bytes, store.limits));
     return { by, checked: new Request(url, { method, body, headers: { "content-type": "application/json" } }) };
   }
 

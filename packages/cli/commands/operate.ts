@@ -1,5 +1,6 @@
 import { quote, refusal } from "../../core/errors.ts";
 import { parseDuration, parseInstant } from "../../core/time.ts";
+import { fromPlainJson } from "../../core/values/plain-json.ts";
 import { cancelRun, deliverEvent, purgeRuns, retryRun } from "../../dacapo/index.ts";
 import { findRun } from "../find-run.ts";
 import { EXIT, type ExitStatus, type Invocation } from "../invocation.ts";
@@ -25,7 +26,7 @@ interface SendOptions {
 
 export async function send(invocation: Invocation, options: SendOptions): Promise<ExitStatus> {
   const { event, id, by, ifWaiting } = options;
-  const payload = await readJsonArgument("--payload", options.payload, invocation.shell);
+  const payload = await readJsonArgument("--payload", options.payload, invocation);
   const catalog =
     invocation.workflows.length > 0 ? await (await import("../catalog.ts")).loadCatalog(invocation) : null;
   return withStore(invocation, "existing", async (store) => {
@@ -33,11 +34,9 @@ export async function send(invocation: Invocation, options: SendOptions): Promis
     // A graph takes only the answer that it is waiting for.
     const isGraph = waits.some(({ meta }) => (meta as { source?: unknown } | null)?.source === "graph");
     const wait = ifWaiting || isGraph ? true : undefined;
-    const { status } = await deliverEvent(store, runId, (catalog?.events.get(event) ?? event) as string, payload, {
-      id,
-      by,
-      wait,
-    });
+    const definition = catalog?.events.get(event);
+    const sent = await fromPlainJson(payload, definition?.schema);
+    const { status } = await deliverEvent(store, runId, (definition ?? event) as string, sent, { id, by, wait });
     if (status === "duplicate") {
       return done(invocation, { runId, status }, `Run ${quote(runId)} has this delivery already. Nothing was sent.`);
     }

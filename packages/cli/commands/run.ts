@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { quote, refusal } from "../../core/errors.ts";
+import { fromPlainJson } from "../../core/values/plain-json.ts";
 import { executeRun, type RunOutcome, type WorkflowDefinition } from "../../dacapo/index.ts";
 import { formatRelative } from "../../http/story/index.ts";
 import { loadCatalog, notExported } from "../catalog.ts";
@@ -18,11 +19,12 @@ interface RunOptions {
 }
 
 export async function run(invocation: Invocation, { name, id, ...options }: RunOptions): Promise<ExitStatus> {
-  const { out, err, json, shell } = invocation;
-  const input = await readJsonArgument("--input", options.input, shell);
+  const { out, err, json } = invocation;
+  const given = await readJsonArgument("--input", options.input, invocation);
   const { workflows, graphs } = await loadCatalog(invocation);
   const workflow = (workflows.get(name) ?? graphs.get(name)?.definition()) as WorkflowDefinition<unknown> | undefined;
   if (!workflow) throw notExported("workflow", name, workflows.keys());
+  const input = await fromPlainJson(given, workflow.options.input);
 
   return withStore(invocation, "create", async (store) => {
     const existing = id === undefined ? null : await lookUpRun(store, id);

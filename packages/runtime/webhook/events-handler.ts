@@ -2,6 +2,7 @@ import { checkFunction, checkOptions, type EventDefinition, isEventDefinition } 
 import { problem, refusal, show, WorkflowError } from "../../core/errors.ts";
 import { checkId } from "../../core/limits.ts";
 import type { EventStore } from "../../core/store/contract.ts";
+import { fromPlainJson } from "../../core/values/plain-json.ts";
 import { readText } from "../../core/values/text.ts";
 import type { RunIndexer } from "../scheduler/application-hooks.ts";
 import { deliver } from "../verbs/deliver.ts";
@@ -44,8 +45,9 @@ export function createEventsHandler(options: EventsHandlerOptions): (request: Re
         throw refusal("unauthorized", "The request was not authorized. Check its credentials or signature.");
       }
     }
-    const { runId, name, payload, id } = parseBody(await readText([body], "The body"));
-    await deliver(store, runId, definitions.get(name) ?? name, payload, { id });
+    const { runId, name, payload, id } = checkBody(parseBodyText(await readText([body], "The body"), store.limits));
+    const event = definitions.get(name);
+    await deliver(store, runId, event ?? name, await fromPlainJson(payload, event?.schema), { id });
     // The event is durable and the run is due, so a failure here must not make the sender try again.
     await index?.markWake(runId).catch(() => {});
     return Response.json({ delivered: true }, { status: 202 });
@@ -61,8 +63,7 @@ export function createEventsHandler(options: EventsHandlerOptions): (request: Re
     });
 }
 
-function parseBody(text: string): { runId: string; name: string; payload: unknown; id: string | undefined } {
-  const parsed = parseBodyText(text);
+function checkBody(parsed: unknown): { runId: string; name: string; payload: unknown; id: string | undefined } {
   if (typeof parsed !== "object" || parsed === null || Array.isArray(parsed)) {
     throw refusal("bad-request", `The body is ${show(parsed)}. ${SHAPE}`);
   }

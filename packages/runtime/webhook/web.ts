@@ -1,5 +1,7 @@
 import { messageOf, type ProblemDetails, refusal } from "../../core/errors.ts";
-import { parseExactJson } from "../../core/values/exact-json.ts";
+import type { Limits } from "../../core/limits.ts";
+import { NumberOutOfRange, parseExactJson } from "../../core/values/exact-json.ts";
+import { jsonLimitCheck } from "../../core/values/json-text.ts";
 
 // What the webhook and the management API share.
 
@@ -25,13 +27,18 @@ export async function readBody(request: Request, bytesMax: number): Promise<Uint
   return Buffer.concat(chunks);
 }
 
-export function parseBodyText(text: string): unknown {
+/** The levels that a body's own fields may add around a value. */
+const ENVELOPE_NESTING = 2;
+
+/** Its size was bounded as it was read, and its depth is checked here, before it is parsed. */
+export function parseBodyText(text: string, limits: Limits): unknown {
+  jsonLimitCheck({ ...limits, payloadBytes: Infinity, nesting: limits.nesting + ENVELOPE_NESTING }, "The body")(text);
   try {
     return parseExactJson(text);
   } catch (error) {
     if (error instanceof RangeError) throw refusal("too-large", "The body is nested too deeply. Flatten it.", error);
-    const detail = error instanceof SyntaxError ? `The body is not JSON: ${messageOf(error)}` : messageOf(error);
-    throw refusal("bad-request", `${detail}.`, error);
+    if (error instanceof SyntaxError) throw refusal("bad-request", `The body is not JSON: ${error.message}.`, error);
+    throw refusal(error instanceof NumberOutOfRange ? "validation" : "bad-request", `${messageOf(error)}.`, error);
   }
 }
 
