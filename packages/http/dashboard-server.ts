@@ -16,6 +16,8 @@ export interface ServeOptions extends DashboardOptions {
 export interface DashboardServer {
   /** It never holds the token: the page asks for that. */
   readonly url: string;
+  /** Replaces the definitions, after the code has changed. */
+  redefine(definitions: Pick<DashboardOptions, "workflows" | "events">): void;
   /** Lets requests in flight finish, briefly. The store stays open. */
   close(): Promise<void>;
 }
@@ -33,7 +35,8 @@ export async function serveDashboard(options: ServeOptions): Promise<DashboardSe
       `The host ${quote(host)} is not loopback, so others could read and cancel runs. Set a token, or use 127.0.0.1.`,
     );
   }
-  const server = createServer(toNodeListener(createDashboardHandler(rest)));
+  let handler = createDashboardHandler(rest);
+  const server = createServer(toNodeListener((request) => handler(request)));
   try {
     await once(server.listen(port, host.replace(/^\[(.*)\]$/, "$1")), "listening");
   } catch (error) {
@@ -48,7 +51,11 @@ export async function serveDashboard(options: ServeOptions): Promise<DashboardSe
     await new Promise((resolve) => server.close(resolve));
     clearTimeout(impatience);
   };
-  return { url: urlOf(server.address() as AddressInfo), close: () => (closing ??= close()) };
+  return {
+    url: urlOf(server.address() as AddressInfo),
+    redefine: (definitions) => void (handler = createDashboardHandler({ ...rest, ...definitions })),
+    close: () => (closing ??= close()),
+  };
 }
 
 function urlOf({ address, family, port }: AddressInfo): string {

@@ -9,6 +9,7 @@ import {
   type WorkflowDefinition,
 } from "../core/definition.ts";
 import { quote, refusal } from "../core/errors.ts";
+import { fromPlainJson } from "../core/values/plain-json.ts";
 import { cancelRun, listRuns, retryRun, startRun } from "../dacapo/index.ts";
 import { deliver } from "../runtime/verbs/deliver.ts";
 import { checkStore } from "../runtime/verbs/store.ts";
@@ -45,12 +46,26 @@ export function endpoints({ store, workflows = [], events = [] }: EndpointOption
       read: ({ params }) => Effect.promise(() => readRun(store, params.runId)),
       history: ({ params, query }) =>
         Effect.promise(() => readHistoryPage(store, params.runId, query.limit ?? EVENTS_PER_PAGE, query.after)),
-      start: ({ payload: { workflow, runId = randomUUID(), ...rest } }) =>
-        Effect.promise(async () => startRun({ store, workflow: findWorkflow(workflow), runId, ...rest })),
+      start: ({ payload: { workflow, runId = randomUUID(), input, ...rest } }) =>
+        Effect.promise(async () => {
+          const found = findWorkflow(workflow);
+          return startRun({
+            ...rest,
+            store,
+            workflow: found,
+            runId,
+            input: await fromPlainJson(input, found.options.input),
+          });
+        }),
       deliver: ({ params, payload: { name, payload, ...options } }) =>
         Caller.use(({ by = options.by }) => {
-          const event = eventsByName.get(name) ?? name;
-          return Effect.promise(() => deliver(store, params.runId, event, payload, { ...options, by }));
+          const event = eventsByName.get(name);
+          return Effect.promise(async () =>
+            deliver(store, params.runId, event ?? name, await fromPlainJson(payload, event?.schema), {
+              ...options,
+              by,
+            }),
+          );
         }),
       cancel: ({ params, payload: { reason, ...options } }) =>
         Effect.promise(() => cancelRun(store, params.runId, reason, options)).pipe(Effect.as(ACCEPTED)),

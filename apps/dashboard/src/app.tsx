@@ -2,11 +2,13 @@ import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { ApprovalsPage } from "./approvals/page.tsx";
 import { storedText, useCell } from "./cell.ts";
 import { useKeys } from "./keys.ts";
-import { approvalsLink, go, route, runsLink } from "./route.ts";
+import { approvalsLink, go, lastList, route, runsLink } from "./route.ts";
 import { RunPage } from "./run/page.tsx";
 import { RunsPage } from "./runs/page.tsx";
-import { needsToken, token, useLoaded, view } from "./server.ts";
+import { useScrollMemory } from "./scroll.ts";
+import { needsToken, token, useLoaded, view, withQuery } from "./server.ts";
 import type { Overview } from "./shared.ts";
+import { Freshness } from "./ui/freshness.tsx";
 import { Icon } from "./ui/icon.tsx";
 import { Shortcuts } from "./ui/shortcuts.tsx";
 import { SignIn } from "./ui/sign-in.tsx";
@@ -33,12 +35,12 @@ function Shell() {
   const [isHelping, setHelping] = useState(false);
   const workflow = page === "runs" ? query.workflow : undefined;
   const overview = useLoaded(workflow ?? "", (signal) => view<Overview>("overview", { workflow }, signal), 3000);
+  useScrollMemory(page === "run" ? runId : withQuery(`#/${page}`, query), page !== "run");
   const approvals = overview.data?.approvals;
 
   useKeys({ "?": () => setHelping(true), "1": () => go(runsLink()), "2": () => go(approvalsLink()), t: switchTheme });
   useEffect(() => {
     document.title = `${page === "run" ? runId : page === "runs" ? "Runs" : "Approvals"} · dacapo`;
-    scrollTo(0, 0);
   }, [page, runId]);
 
   const signOut = () => {
@@ -54,7 +56,10 @@ function Shell() {
           dacapo
         </a>
         <nav aria-label="Pages">
-          <a href={runsLink()} aria-current={page === "approvals" ? undefined : "page"}>
+          <a
+            href={page === "run" ? lastList.get() : runsLink()}
+            aria-current={page === "approvals" ? undefined : "page"}
+          >
             Runs
           </a>
           <a href={approvalsLink()} aria-current={page === "approvals" ? "page" : undefined}>
@@ -64,9 +69,7 @@ function Shell() {
             )}
           </a>
         </nav>
-        <span class={overview.error ? "live is-off" : "live"} role="status">
-          {overview.error ? "Reconnecting" : "Live"}
-        </span>
+        <Freshness />
         <button type="button" class="plain" aria-label="Keyboard shortcuts" onClick={() => setHelping(true)}>
           <Icon name="keyboard" />
         </button>

@@ -24,6 +24,12 @@ function parse(hash: string): Route {
 export const route = cell(parse(location.hash));
 addEventListener("hashchange", () => route.set(parse(location.hash)));
 
+/** The list of runs as it was last filtered and paged, to go back to. */
+export const lastList = cell("#/runs");
+const rememberList = () => route.get().page === "runs" && lastList.set(withQuery("#/runs", route.get().query));
+route.subscribe(rememberList);
+rememberList();
+
 export const runsLink = (query: Query = {}): string => withQuery("#/runs", query);
 export const approvalsLink = (query: Query = {}): string => withQuery("#/approvals", query);
 export const runLink = (runId: string, query: Query = {}): string =>

@@ -23,6 +23,10 @@ export class Refusal extends Error {
   }
 }
 
+/** A remedy that names a function is for programmers. The page shows what that function would. */
+const forOperators = (detail: string) =>
+  detail.replace(/(?<=\.) [^."]*\b(?:getRun|getHistory|listRuns|listApprovals|listSchedules)\b[^."]*\.$/, "");
+
 const ANSWER_TIMEOUT_MS = 60_000;
 
 async function request(path: string, init: RequestInit): Promise<unknown> {
@@ -37,7 +41,7 @@ async function request(path: string, init: RequestInit): Promise<unknown> {
   const body = (await response.json().catch(() => undefined)) as { detail?: string; now?: number } | undefined;
   if (response.status === 401) needsToken.set(true);
   if (!response.ok || !body)
-    throw new Refusal(response.status, body?.detail ?? `Unexpected answer ${response.status}.`);
+    throw new Refusal(response.status, forOperators(body?.detail ?? `Unexpected answer ${response.status}.`));
   if (body.now !== undefined) clockOffsetMs = body.now - Date.now();
   return body;
 }
@@ -80,6 +84,18 @@ export interface Loaded<Data> {
   readonly error?: Refusal | undefined;
 }
 
+/** For each view whose answer is overdue or was an error: since when it has not been known to be true. */
+export const staleViews = cell<ReadonlyMap<unknown, number>>(new Map());
+
+function markStale(view: unknown, since: number | undefined): void {
+  const views = new Map(staleViews.get());
+  if (views.has(view) === (since !== undefined)) return;
+  if (since === undefined) views.delete(view);
+  else views.set(view, since);
+  staleViews.set(views);
+}
+
+const OVERDUE_MS = 4000;
 /** A slow store is left idle for this many times as long as its answer took. */
 const REST_FACTOR = 4;
 const REST_MS_MAX = 15_000;
@@ -98,17 +114,27 @@ export function useLoaded<Data>(
   useEffect(() => {
     const stop = new AbortController();
     let timer: number | undefined;
+    let overdue: number | undefined;
     const tick = async () => {
       const began = performance.now();
+      const askedAt = serverNow();
       let restMs = intervalMs;
+      let isFresh = true;
+      overdue = window.setTimeout(() => markStale(stop, askedAt), OVERDUE_MS);
       try {
         const data = await load(stop.signal, latest.current.key === key ? latest.current.data : undefined);
         if (!stop.signal.aborted) setState({ key, data });
       } catch (error) {
         if (!stop.signal.aborted) setState((before) => ({ ...before, failure: { key, error: error as Refusal } }));
         restMs ??= REST_MS_MAX / 5;
+        // A refusal, such as of a run that does not exist, is an answer.
+        const { status } = error as Refusal;
+        isFresh = (status >= 400 && status < 500) || status === 501;
       }
-      if (stop.signal.aborted || restMs === undefined) return;
+      if (stop.signal.aborted) return;
+      clearTimeout(overdue);
+      markStale(stop, isFresh ? undefined : askedAt);
+      if (restMs === undefined) return;
       const backoffMs = Math.min(REST_FACTOR * (performance.now() - began), REST_MS_MAX);
       timer = window.setTimeout(whenVisible, Math.max(restMs, backoffMs));
     };
@@ -120,6 +146,8 @@ export function useLoaded<Data>(
     return () => {
       stop.abort();
       clearTimeout(timer);
+      clearTimeout(overdue);
+      markStale(stop, undefined);
     };
   }, [key, intervalMs, changeCount]);
 

@@ -1,6 +1,5 @@
-import type { RunStatus } from "../../core/store/contract.ts";
 import { type Explanation, formatDuration, formatRelative, labelOf, type Span } from "../../http/story/index.ts";
-import type { SpanState, Timeline } from "../../http/story/index.ts";
+import { stageOf, type Timeline } from "../../http/story/index.ts";
 import type { RunRecord } from "../../runtime/types.ts";
 import type { Hint, Invocation } from "../invocation.ts";
 import { type Printer, type Style, styled, type Text } from "./printer.ts";
@@ -11,7 +10,9 @@ const SPANS_AT_END = 40;
 const VALUE_CHARS_MAX = 200;
 const NAME_CHARS_MAX = 60;
 
-const STYLES: Partial<Record<RunStatus | SpanState, Style>> = {
+const STYLES: Partial<Record<string, Style>> = {
+  cancelling: "yellow",
+  undoing: "yellow",
   completed: "green",
   failed: "red",
   blocked: "red",
@@ -26,7 +27,7 @@ const STYLES: Partial<Record<RunStatus | SpanState, Style>> = {
   dropped: "dim",
 };
 
-export const statusText = (status: RunStatus | SpanState): Text => styled(STYLES[status], status);
+export const statusText = (status: string): Text => styled(STYLES[status], status);
 
 const valueText = (value: unknown) => shorten(JSON.stringify(value) ?? "", VALUE_CHARS_MAX);
 
@@ -92,7 +93,7 @@ export interface Story {
 export function printStory({ out, hint }: Invocation, { run, explanation, timeline, now }: Story, all: boolean): void {
   const { sentence, advice, tone } = explanation;
   const command = nextCommand(explanation, run, hint);
-  out.line(styled("bold", run.runId), "  ", run.workflow, "  ", statusText(run.status));
+  out.line(styled("bold", run.runId), "  ", run.workflow, "  ", statusText(stageOf(run, timeline)));
   out.line();
   out.field("", sentence, tone === "trouble" ? "red" : tone === "attention" ? "yellow" : undefined);
   if (advice) out.field("", advice);

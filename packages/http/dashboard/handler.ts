@@ -75,6 +75,8 @@ function viewAt(viewer: Viewer, pathname: string, query: URLSearchParams): Promi
       return viewer.run(runId, given("since"));
     case "/view/values":
       return viewer.values(runId);
+    case "/view/delivery":
+      return viewer.delivery(runId, query.get("id") ?? "");
     case "/view/span":
       return viewer.span(runId, Number(query.get("span")));
     default:

@@ -4,11 +4,11 @@ import type { EventStore, RunRow, RunStatus } from "../../core/store/contract.ts
 import type { RunRecord } from "../../runtime/types.ts";
 import { getHistory, listRuns, recordOf } from "../../runtime/verbs/inspect.ts";
 import { readRow } from "../reading.ts";
-import { explain, type Span, Timeline, timelineOf } from "../story/index.ts";
+import { explain, requestsOf, type Span, stageOf, thrownByCode, Timeline, timelineOf } from "../story/index.ts";
 import { approvalsOf } from "./approvals.ts";
 import { type Followed, TimelineCache } from "./timeline-cache.ts";
 import { graphOf } from "./graph.ts";
-import type { ApprovalsView, Overview, Row, RunsView, RunValues, RunView } from "./views.ts";
+import type { ApprovalsView, DeliveryView, Overview, Row, RunsView, RunValues, RunView } from "./views.ts";
 
 const RUNS_PER_PAGE = 50;
 const APPROVALS_PER_PAGE = 25;
@@ -29,6 +29,7 @@ export class Viewer {
   readonly #store: EventStore;
   readonly #timelines: TimelineCache;
   readonly #workflows: Set<string>;
+  #scan: Promise<undefined> | undefined;
 
   constructor(store: EventStore, workflows: readonly WorkflowDefinition[]) {
     this.#store = store;
@@ -37,26 +38,44 @@ export class Viewer {
   }
 
   async overview(workflow: string | undefined): Promise<Overview> {
-    const [counts, { runs, next }] = await Promise.all([
+    const [counts, { runs, next }, workflows] = await Promise.all([
       this.#store.count(workflow === undefined ? {} : { workflow }),
       listRuns(this.#store, { waitKind: "approval", limit: APPROVALS_COUNTED_MAX }),
+      this.#workflowNames(),
     ]);
     const approvals = { count: runs.filter((run) => approvalsOf(run, []).length > 0).length, isMore: next !== null };
-    return { now: this.#now(), counts, workflows: [...this.#workflows], approvals };
+    return { now: this.#now(), counts, workflows, approvals };
+  }
+
+  /** A store that cannot count by workflow is read to its end, once. After that, the list's pages add to the names. */
+  async #workflowNames(): Promise<string[]> {
+    const search = this.#store.features?.search;
+    const counts = search ? await search.count({ withoutInternal: true }) : [];
+    if (!search) await (this.#scan ??= this.#scanForWorkflows().catch(() => (this.#scan = undefined)));
+    return [...new Set([...this.#workflows, ...counts.map(({ workflow }) => workflow)])].sort();
+  }
+
+  async #scanForWorkflows(): Promise<undefined> {
+    for (let after: string | null | undefined; after !== null; ) {
+      const page = await listRuns(this.#store, { limit: 1000, after });
+      for (const { workflow } of page.runs) this.#workflows.add(workflow);
+      after = page.next;
+    }
   }
 
   async runs({ status, search, ...filters }: RunFilters): Promise<RunsView> {
     const query = { ...filters, search, status: status as RunStatus | undefined, limit: RUNS_PER_PAGE };
     const { runs, next } = await listRuns(this.#store, query);
     const now = this.#now();
-    const summaries = runs.map((run) => {
+    const summaries = runs.map(async (run) => {
       const { runId, workflow, key, status, createdAt } = run;
       this.#workflows.add(workflow);
-      const { tone, sentence } = explain(run, now);
+      const requests = await requestsOf(this.#store, run, now);
+      const { tone, sentence } = explain(run, now, requests);
       const story = { tone, sentence: sentence.slice(0, SENTENCE_CHARS_MAX) };
-      return { runId, workflow, key, status, createdAt, story };
+      return { runId, workflow, key, status, stage: stageOf(run, requests), createdAt, story };
     });
-    return { now, runs: summaries, next };
+    return { now, runs: await Promise.all(summaries), next };
   }
 
   async approvals(after: string | undefined): Promise<ApprovalsView> {
@@ -74,16 +93,20 @@ export class Viewer {
     const { changed, removed } = timeline.changesSince(isWhole ? 0 : Number(seenRevision));
     const { spans, start } = timeline;
     const now = this.#now();
+    const stage = stageOf(run, timeline);
     return {
       now,
       run,
+      stage,
       story: explain(run, now, timeline),
+      mayRetry: run.status === "blocked" || timeline.mayRetry || (stage === "undoing" && run.blocked !== null),
+      thrown: thrownByCode(run),
       startedAt: Date.parse(start?.at ?? run.createdAt),
       cursor: `${edition} ${timeline.revision}`,
       isWhole,
       rows: changed.map(rowOf),
       removed,
-      approvals: approvalsOf(run, bufferedIn(spans)),
+      approvals: stage === "cancelling" ? [] : approvalsOf(run, bufferedIn(spans)),
       graph: graphOf(spans),
       logProblem,
     };
@@ -94,6 +117,10 @@ export class Viewer {
     const input = start?.data.input;
     if (end?.type === "run-completed") return { input, output: end.data.output };
     return end?.type === "run-failed" ? { input, error: end.data.error } : { input };
+  }
+
+  async delivery(runId: string, id: string): Promise<DeliveryView> {
+    return (await this.#timeline(runId)).delivery(id) ?? {};
   }
 
   async span(runId: string, id: number): Promise<Span> {

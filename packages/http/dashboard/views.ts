@@ -10,19 +10,21 @@ import type { Span } from "../story/span.ts";
 export type { Mismatch, OperationRef } from "../../core/errors.ts";
 export { parseExactJson } from "../../core/values/exact-json.ts";
 export { isOpen } from "../story/span.ts";
-export { formatDuration, formatRelative, labelOf } from "../story/format.ts";
+export { formatDistinctly, formatDuration, formatRelative, labelOf } from "../story/format.ts";
 export type { Explanation, RecordedError, RunRecord, RunStatus, Span };
 
 export interface Overview {
   readonly now: number;
   readonly counts: Partial<Record<RunStatus, number>>;
-  /** The workflows that were loaded or have been seen. The store keeps no list of them. */
+  /** Those that have runs in the store, and those that were loaded. */
   readonly workflows: readonly string[];
   /** Runs that wait for approval, counted up to a limit. */
   readonly approvals: { readonly count: number; readonly isMore: boolean };
 }
 
 export type RunSummary = Pick<RunRecord, "runId" | "workflow" | "key" | "status" | "createdAt"> & {
+  /** Its status, or `cancelling` or `undoing`. */
+  readonly stage: string;
   readonly story: Explanation;
 };
 
@@ -43,7 +45,11 @@ export interface Row extends Pick<Span, "id" | "kind" | "name" | "n" | "state" |
 export interface RunView {
   readonly now: number;
   readonly run: RunRecord;
+  readonly stage: string;
   readonly story: Explanation;
+  readonly mayRetry: boolean;
+  /** What the code of a blocked run threw, quoted. */
+  readonly thrown?: string | undefined;
   /** Of the current generation. */
   readonly startedAt: number;
   /** Send it back as `since` to get only the rows that changed. */
@@ -57,6 +63,9 @@ export interface RunView {
   /** Why there are no rows, if the log cannot be read. */
   readonly logProblem: string | null;
 }
+
+/** What became of a delivery. With no `state`, the run has moved on and no longer shows it. */
+export type DeliveryView = Partial<Pick<Span, "state" | "note">>;
 
 export interface RunValues {
   readonly input: unknown;

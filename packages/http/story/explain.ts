@@ -3,7 +3,8 @@ import { describeOperation } from "../../core/machine/mismatch.ts";
 import type { OpenWait, RunRecord } from "../../runtime/types.ts";
 import { fieldsOf, itemsOf, textsOf } from "./unknown-json.ts";
 import type { Span } from "./span.ts";
-import type { Timeline } from "./timeline.ts";
+import type { Requests } from "./requests.ts";
+import { Timeline } from "./timeline.ts";
 import { formatDuration, formatRelative } from "./format.ts";
 
 export interface Explanation {
@@ -38,14 +39,24 @@ export function isApproval({ meta }: Pick<OpenWait, "meta">): boolean {
 }
 
 /** Says where a run stands at `now`. With its timeline, it can name the steps and children too. */
-export function explain(run: RunRecord, now: number, timeline?: Timeline): Explanation {
-  if (run.status === "blocked") return explainBlocked(run);
-  if (run.status === "completed" || run.status === "failed" || run.status === "cancelled") {
-    return explainFinished(run, timeline);
+export function explain(run: RunRecord, now: number, known?: Timeline | Requests): Explanation {
+  const timeline = known instanceof Timeline ? known : undefined;
+  const isFinished = run.status === "completed" || run.status === "failed" || run.status === "cancelled";
+  const isCancelling = !isFinished && known?.isCancelRequested === true;
+  if (run.status === "blocked" || (run.blocked && isFinished && known?.isUnderWay)) {
+    const story = explainBlocked(run);
+    if (!isCancelling) return story;
+    return { ...story, sentence: `${story.sentence} It is cancelled once it is unblocked, or at once by force.` };
   }
+  if (isFinished && !known?.isUnderWay) return explainFinished(run, timeline);
   const wakeAt = run.wakeAt === null ? Number.POSITIVE_INFINITY : Date.parse(run.wakeAt);
-  if (now - wakeAt >= OVERDUE_MS) return explainNeglected(run, now - wakeAt);
-  if (timeline?.isCancelRequested) return { tone: "fine", sentence: "It is being cancelled." };
+  const undoing = `Undoing ${listOf(run.failedCompensations.map(({ step }) => step)) || "its steps"} again.`;
+  const asked = isCancelling ? "It is being cancelled." : isFinished ? undoing : undefined;
+  if (now - wakeAt >= OVERDUE_MS) {
+    const story = explainNeglected(run, now - wakeAt);
+    return asked ? { ...story, sentence: `${asked} ${story.sentence}` } : story;
+  }
+  if (asked) return { tone: "fine", sentence: asked };
 
   const open = timeline?.open ?? [];
   if (run.status === "running") {
@@ -57,7 +68,7 @@ export function explain(run: RunRecord, now: number, timeline?: Timeline): Expla
   if (wakeAt <= now) return { tone: "fine", sentence: "Ready to go on, with the next free worker." };
   if (run.status === "sleeping") return { tone: "fine", sentence: `Asleep, and wakes ${formatRelative(wakeAt, now)}.` };
   if (run.status === "retrying") return explainRetrying(open, formatRelative(wakeAt, now));
-  return explainWaiting(run, now, open);
+  return explainWaiting(run, now, timeline);
 }
 
 function explainNeglected(run: RunRecord, lateMs: number): Explanation {
@@ -81,7 +92,8 @@ function explainRetrying(open: readonly Span[], when: string): Explanation {
   return { tone: "fine", sentence: `${what} failed, and attempt ${step.attempts?.length} starts ${when}${why}` };
 }
 
-function explainWaiting({ waits }: RunRecord, now: number, open: readonly Span[]): Explanation {
+function explainWaiting({ waits }: RunRecord, now: number, timeline: Timeline | undefined): Explanation {
+  const open = timeline?.open ?? [];
   if (waits.length === 0) {
     const children = open.flatMap(({ childRunId }) => childRunId ?? []);
     if (children.length === 0) return { tone: "fine", sentence: "Waiting for a child run to finish." };
@@ -100,12 +112,17 @@ function explainWaiting({ waits }: RunRecord, now: number, open: readonly Span[]
     return { tone: "attention", sentence, advice: "Approve, edit or reject it.", action: "approve" };
   }
   const names = [...new Set(waits.map(({ name }) => name))];
-  return {
-    tone: "fine",
-    sentence: `Waiting for the ${plural(names, "event")} ${listOf(names)}${limit}.`,
-    advice: names.length === 1 ? "Send the event to let it go on." : "Send one of them to let it go on.",
-    action: "send",
-  };
+  const sentence = `Waiting for the ${plural(names, "event")} ${listOf(names)}${limit}.`;
+  const last = timeline?.spans.findLast(
+    ({ name, kind, state }) =>
+      names.includes(name) && (kind === "delivery" || (kind === "wait" && state === "completed")),
+  );
+  if (last?.state === "rejected") {
+    const advice = `The last ${quote(last.name)} was rejected. ${withStop(last.note ?? "It failed its schema")}`;
+    return { tone: "attention", sentence, advice, action: "send" };
+  }
+  const advice = names.length === 1 ? "Send the event to let it go on." : "Send one of them to let it go on.";
+  return { tone: "fine", sentence, advice, action: "send" };
 }
 
 function subjectOf(approvals: readonly OpenWait[]): string {
@@ -114,6 +131,13 @@ function subjectOf(approvals: readonly OpenWait[]): string {
   if (tools.length > 0) return ` to call ${listOf(tools)}`;
   const messages = textsOf(metas.map(({ request }) => fieldsOf(request).message));
   return messages.length > 0 ? ` of ${listOf(messages)}` : "";
+}
+
+/** What the code threw in a replay, quoted. Only the worker's message has it. */
+export function thrownByCode({ blocked }: Pick<RunRecord, "blocked">): string | undefined {
+  return blocked?.mismatch?.reason === "ended"
+    ? /, but the code threw ("(?:[^"\\]|\\.)*")/.exec(blocked.message)?.[1]
+    : undefined;
 }
 
 function explainBlocked({ blocked }: RunRecord): Explanation {
@@ -144,10 +168,19 @@ function explainBlocked({ blocked }: RunRecord): Explanation {
       advice: "Make the schema accept what was recorded and deploy. The run then goes on by itself.",
     };
   }
+  const thrown = thrownByCode({ blocked });
+  if (thrown) {
+    return {
+      tone,
+      sentence: `Blocked: the code threw ${thrown} in a replay, where it had gone on before.`,
+      advice:
+        "Fix the error or roll the code back, and the run goes on by itself. To give it up, cancel it with force.",
+    };
+  }
   const recorded = mismatch?.recorded[0];
   const asked = mismatch?.asked[0];
   const had = recorded ? describeOperation(recorded) : "nothing more";
-  const did = asked ? `asked for ${describeOperation(asked)}` : mismatch?.reason === "ended" ? "ended" : "did not";
+  const did = asked ? `asked for ${describeOperation(asked)}` : mismatch?.reason === "ended" ? "returned" : "did not";
   const difference = recorded || asked ? `the log recorded ${had}, but the code ${did}` : "the code and the log differ";
   return {
     tone,
@@ -174,7 +207,7 @@ function explainFinished(run: RunRecord, timeline: Timeline | undefined): Explan
     };
   }
   if (run.status === "cancelled") return { tone: "fine", sentence };
-  if (timeline?.spans.some(({ kind }) => kind === "compensation")) {
+  if (timeline?.end && !timeline.mayRetry) {
     return { tone: "trouble", sentence, advice: "Its steps have been undone. Fix the cause, then start a new run." };
   }
   return { tone: "trouble", sentence, advice: "Fix the cause, then retry: finished steps are kept.", action: "retry" };

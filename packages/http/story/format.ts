@@ -19,6 +19,32 @@ export function formatDuration(ms: number): string {
   return `${Math.floor(whole / size)}${unit}${rest > 0 ? ` ${rest}${smallUnit}` : ""}`;
 }
 
+/** Durations with as many units as it takes for different ones to read differently. */
+export function formatDistinctly(durations: readonly number[]): string[] {
+  const whole = durations.map((ms) => Math.max(0, Math.round(ms)));
+  const inUnits = (ms: number, count: number) => {
+    const parts = [...UNITS, ["ms", 1] as const].map(([unit, size], index) => {
+      const amount = Math.floor((ms % (UNITS[index - 1]?.[1] ?? Infinity)) / size);
+      return amount > 0 ? `${amount}${unit}` : "";
+    });
+    const first = parts.findIndex(Boolean);
+    return (
+      parts
+        .slice(first, first + count)
+        .filter(Boolean)
+        .join(" ") || "0ms"
+    );
+  };
+  let labels = whole.map(formatDuration);
+  for (let count = 2; new Set(labels).size < new Set(whole).size; count++) {
+    const repeated = new Set(labels.filter((label, at) => whole[labels.indexOf(label)] !== whole[at]));
+    labels = labels.map((label, at) =>
+      repeated.has(label) || count > 5 ? inUnits(whole[at] as number, count) : label,
+    );
+  }
+  return labels;
+}
+
 /** As in `in 2h 5m`, `30s ago` or `just now`. From ten minutes on, seconds are left out. */
 export function formatRelative(at: number, now: number): string {
   const exact = Math.abs(at - now);

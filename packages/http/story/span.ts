@@ -6,6 +6,7 @@ import type { RecordedError } from "../../core/log/events.ts";
 export type SpanKind = "step" | "compensation" | "sleep" | "wait" | "child" | "value" | "delivery" | "mark";
 
 /**
+ * - `cancelled`: a child run that was.
  * - `lost`: another arm won its `ctx.race`.
  * - `dropped`: it was still open, or unread, when the run ended.
  * - `buffered`: a delivery that a later wait may take.
@@ -17,6 +18,7 @@ export type SpanState =
   | "buffered"
   | "completed"
   | "failed"
+  | "cancelled"
   | "rejected"
   | "timed-out"
   | "lost"

@@ -1,12 +1,15 @@
+import { isProblem } from "../../core/errors.ts";
 import {
   type CursorEvent,
   type EventOf,
   type ExternalEvent,
   type FinalEvent,
+  type History,
   isExternal,
   type RecordedError,
   type WorkflowEvent,
 } from "../../core/log/events.ts";
+import { pendingRetry, planRetry } from "../../core/log/queries.ts";
 import { operationId, publicId, type Settlement } from "../../core/machine/operation.ts";
 import { isOpen, type Span, type SpanKind, type SpanState } from "./span.ts";
 
@@ -15,6 +18,7 @@ type WorkEnd = EventOf<"step-completed" | "step-failed" | "compensation-complete
 
 const timeOf = (event: { readonly at: string }): number => Date.parse(event.at);
 const instant = (iso: string | undefined) => (iso === undefined ? undefined : Date.parse(iso));
+const isFailure = (state: SpanState) => state === "failed" || state === "cancelled";
 const idOf = (kind: string, event: Numbered) => operationId(kind, event.name ?? "", event.data.n);
 
 /** What a run did, read from its history alone. It can be given the history piece by piece. */
@@ -32,6 +36,8 @@ export class Timeline {
   readonly #operations = new Map<string, Span>();
   readonly #open = new Set<Span>();
   readonly #inbox = new Map<number, ExternalEvent>();
+  /** The latest generation's events. */
+  #cursor: CursorEvent[] = [];
   /** What the run's end cut short, and the failures that a retry may take back. */
   #dropped: Span[] = [];
   readonly #failures = new Map<number, { readonly span: Span; readonly isLate: boolean }>();
@@ -39,7 +45,11 @@ export class Timeline {
   /** Each sequence in order. An inbox entry must come no later than the call that brings the event which uses it. */
   add(events: readonly WorkflowEvent[]): this {
     for (const event of events) if (isExternal(event)) this.#receive(event);
-    for (const event of events) if (!isExternal(event)) this.#apply(event);
+    for (const event of events) {
+      if (isExternal(event)) continue;
+      this.#apply(event);
+      this.#cursor.push(event);
+    }
     return this;
   }
 
@@ -54,6 +64,34 @@ export class Timeline {
 
   span(id: number): Span | undefined {
     return this.#spans.get(id);
+  }
+
+  /** Whether its log goes on, or is about to, whatever its row says: a run keeps its status while it undoes again. */
+  get isUnderWay(): boolean {
+    return this.start !== undefined && (this.end === undefined || pendingRetry(this.#history) !== undefined);
+  }
+
+  /** Whether `retryRun` would reopen it, once it has ended. */
+  get mayRetry(): boolean {
+    if (!this.end || this.isUnderWay) return false;
+    try {
+      return Boolean(planRetry(this.#history, this.end, undefined));
+    } catch (error) {
+      if (isProblem(error, "conflict")) return false;
+      throw error;
+    }
+  }
+
+  get #history(): History {
+    return { runId: "", cursor: this.#cursor, inbox: [...this.#inbox.values()] };
+  }
+
+  /** What became of the delivery with this id. It is `completed` once a wait has taken it. */
+  delivery(id: string): Pick<Span, "state" | "note"> | undefined {
+    const event = this.#history.inbox.findLast((each) => each.type === "event-received" && each.data.id === id);
+    if (!event) return undefined;
+    const { state = "completed", note } = this.#spans.get(event.seq) ?? {};
+    return { state, note };
   }
 
   /** A delivery's span is removed when a wait takes it. */
@@ -90,6 +128,7 @@ export class Timeline {
       case "run-started":
         this.start = event;
         this.#operations.clear();
+        this.#cursor = [];
         return;
       case "step-started":
         return void this.#begin("step", event, "running");
@@ -127,8 +166,13 @@ export class Timeline {
         const value = result?.type === "child-finished" ? result.data.output : undefined;
         return this.#settle("child", event, "completed", { value, error: undefined });
       }
-      case "child-failed":
-        return this.#settle("child", event, "failed", { error: event.data.error });
+      case "child-failed": {
+        const result = this.#inbox.get(event.data.inbox ?? -1);
+        const isCancelled = result?.type === "child-finished" && result.data.status === "cancelled";
+        const { error } = event.data;
+        if (isCancelled) return this.#settle("child", event, "cancelled", { note: error.message });
+        return this.#settle("child", event, "failed", { error });
+      }
       case "race-lost":
         return this.#close(this.#operations.get(idOf(event.data.kind, event)), "lost", timeOf(event));
       case "now":
@@ -183,7 +227,7 @@ export class Timeline {
     if (earlier) {
       // After a retry the log starts again what it set aside. A result that is kept stays as it was first recorded.
       const isAnotherTimer = fields.until !== undefined && fields.until !== earlier.until;
-      const isKept = earlier.state === "completed" || earlier.state === "timed-out" || earlier.state === "failed";
+      const isKept = earlier.state === "completed" || earlier.state === "timed-out" || isFailure(earlier.state);
       if (!isKept || isAnotherTimer || kind === "compensation") this.#resume(earlier, at, fields);
       return;
     }
@@ -223,7 +267,7 @@ export class Timeline {
   #settle(kind: SpanKind, event: Settlement, state: SpanState, fields: Partial<Span> = {}): void {
     const span = this.#operations.get(idOf(kind, event));
     if (!span || span.state === "lost" || (event.data.kept !== undefined && !isOpen(span))) return;
-    if (state === "failed") this.#failures.set(event.seq, { span, isLate: event.data.late === true });
+    if (isFailure(state)) this.#failures.set(event.seq, { span, isLate: event.data.late === true });
     this.#change(span, { state, endedAt: timeOf(event), ...fields });
   }
 

@@ -1,25 +1,25 @@
 import { useState } from "preact/hooks";
 import { useKeys } from "../keys.ts";
-import { act, deliver, deliveryId } from "../server.ts";
-import type { RunRecord, RunView } from "../shared.ts";
+import { act, deliver, deliveryId, view as load } from "../server.ts";
+import type { DeliveryView, RunView } from "../shared.ts";
 import { FormDialog, parseField } from "../ui/dialog.tsx";
 import { announce } from "../ui/toast.tsx";
 
 interface Props {
-  readonly run: RunRecord;
+  readonly view: RunView;
   readonly onClose: () => void;
 }
 
-export function Actions({ view: { run, story } }: { readonly view: RunView }) {
+export function Actions({ view }: { readonly view: RunView }) {
+  const { run, story, stage, mayRetry } = view;
   const [open, setOpen] = useState<"send" | "cancel" | "retry">();
   const isLive = run.finishedAt === null;
-  const mayRetry = run.status === "failed" || run.status === "blocked" || story.action === "retry";
-  const send = isLive && (() => setOpen("send"));
+  const send = isLive && stage !== "cancelling" && (() => setOpen("send"));
   const cancel = isLive && (() => setOpen("cancel"));
   const retry = mayRetry && (() => setOpen("retry"));
   useKeys({ s: send, c: cancel, r: retry });
 
-  const props = { run, onClose: () => setOpen(undefined) };
+  const props = { view, onClose: () => setOpen(undefined) };
   return (
     <div class="actions">
       {retry && (
@@ -34,7 +34,7 @@ export function Actions({ view: { run, story } }: { readonly view: RunView }) {
       )}
       {cancel && (
         <button type="button" onClick={cancel}>
-          Cancel run
+          {stage === "cancelling" ? "Force the cancel" : "Cancel run"}
         </button>
       )}
       {open === "send" && <Send {...props} />}
@@ -44,16 +44,36 @@ export function Actions({ view: { run, story } }: { readonly view: RunView }) {
   );
 }
 
-function Send({ run, onClose }: Props) {
+const VERDICT_MS_MAX = 3000;
+const VERDICT_POLL_MS = 200;
+
+/** Only a worker has the wait's schema, so it gets a moment to say whether the payload passes. */
+async function verdictOn(run: string, id: string): Promise<DeliveryView> {
+  for (const end = performance.now() + VERDICT_MS_MAX; ; ) {
+    const signal = AbortSignal.timeout(VERDICT_MS_MAX);
+    const verdict = await load<DeliveryView>("delivery", { run, id }, signal).catch((): DeliveryView => ({}));
+    if (verdict.state !== "buffered" || performance.now() > end) return verdict;
+    await new Promise((resolve) => setTimeout(resolve, VERDICT_POLL_MS));
+  }
+}
+
+function Send({ view: { run }, onClose }: Props) {
   // Both are fixed when the dialog opens. So sending again after a lost answer delivers once, and an event meant for
   // a wait that has closed since is refused, where it would otherwise be kept for the next wait of that name.
-  const [{ id, waits }] = useState(() => ({ id: deliveryId(), waits: run.waits }));
+  const [{ id, waits }, setFixed] = useState(() => ({ id: deliveryId(), waits: run.waits }));
   const [name, setName] = useState(waits[0]?.name ?? "");
   const wait = waits.find((each) => each.name === name);
   const send = async (field: (name: string) => string) => {
     const payload = field("payload").trim() === "" ? null : parseField(field("payload"), "payload");
     const isNew = await deliver(run.runId, { name, payload, id, ...(wait && { wait: wait.id }) });
-    announce(isNew ? `Sent ${name}.` : "The earlier try had arrived, so nothing more was sent.");
+    const { state, note } = wait ? await verdictOn(run.runId, id) : ({} as DeliveryView);
+    if (state === "rejected") {
+      setFixed({ id: deliveryId(), waits });
+      throw new Error(`The run rejected it. ${note}`);
+    }
+    if (!isNew) announce("The earlier try had arrived, so nothing more was sent.");
+    else if (state === "completed") announce(`Delivered ${name}.`);
+    else announce(`Stored ${name} for the run. This page shows whether the run takes it.`);
   };
   return (
     <FormDialog title="Send an event" submit="Send" onSubmit={send} onClose={onClose}>
@@ -81,7 +101,7 @@ function Send({ run, onClose }: Props) {
   );
 }
 
-function Cancel({ run, onClose }: Props) {
+function Cancel({ view: { run, stage }, onClose }: Props) {
   const cancel = async (field: (name: string) => string) => {
     const force = field("force") === "on";
     await act(run.runId, "cancel", { reason: field("reason").trim() || undefined, force });
@@ -95,7 +115,7 @@ function Cancel({ run, onClose }: Props) {
         <input name="reason" placeholder="Optional" />
       </label>
       <label class="check">
-        <input type="checkbox" name="force" />
+        <input type="checkbox" name="force" defaultChecked={stage === "cancelling"} />
         Force: end it now, without running its compensations
       </label>
       {run.status === "blocked" && <p class="hint">Without force, a blocked run ends only once it is unblocked.</p>}
@@ -103,11 +123,12 @@ function Cancel({ run, onClose }: Props) {
   );
 }
 
-function Retry({ run, onClose }: Props) {
+function Retry({ view: { run, rows }, onClose }: Props) {
   const retry = async (field: (name: string) => string) => {
     await act(run.runId, "retry", { step: field("step") || undefined });
     announce("Retry requested.");
   };
+  const failed = rows.filter(({ kind, state }) => state === "failed" && (kind === "step" || kind === "child"));
   const isUndoing = run.failedCompensations.length > 0;
   return (
     <FormDialog title="Retry this run?" submit="Retry the run" onSubmit={retry} onClose={onClose}>
@@ -118,7 +139,12 @@ function Retry({ run, onClose }: Props) {
           <p>What failed is tried afresh. Steps that finished keep their results, and do not run again.</p>
           <label>
             Failed step to try afresh
-            <input name="step" spellcheck={false} placeholder="The one that ended the run" />
+            <select name="step">
+              <option value="">The one that ended the run</option>
+              {[...new Set(failed.map(({ name }) => name))].map((name) => (
+                <option value={name}>{name}</option>
+              ))}
+            </select>
           </label>
         </>
       )}

@@ -1,35 +1,27 @@
 import { formatDuration, isOpen, labelOf, type Row } from "../shared.ts";
 import { Icon, iconOf } from "../ui/icon.tsx";
 import { type Scale, workOf } from "./scale.ts";
+import { labelsOf } from "./ticks.ts";
 
 const percent = (fraction: number) => `${(fraction * 100).toFixed(3)}%`;
 const between = (from: number, to: number) => ({ left: percent(from), width: percent(Math.max(0, to - from)) });
 
-const TICKS = [0, 0.25, 0.5, 0.75, 1];
-/** As fractions of the width: the narrowest fold that is drawn, and the room that a label needs. */
+/** The narrowest fold that is drawn, as a fraction of the width. */
 const FOLD_WIDTH_MIN = 0.01;
-const LABEL_WIDTH = 0.07;
 
 export function Axis({ scale, start }: { readonly scale: Scale; readonly start: number }) {
-  const left = scale.timeAt(0);
-  const labelAt = (tick: number) => {
-    if (tick === 0) return left > start ? formatDuration(left - start) : "0";
-    return (left > start ? "+" : "") + formatDuration(scale.timeAt(tick) - left);
-  };
-  const labelled = scale.folds.filter(({ from, to }) => to - from >= LABEL_WIDTH);
-  const isFree = (tick: number) =>
-    labelled.every(({ from, to }) => tick < from - LABEL_WIDTH || tick > to + LABEL_WIDTH);
+  const { ticks, folds } = labelsOf(scale, start);
   return (
     <div class="axis" aria-hidden="true">
       <div class="track">
-        {TICKS.filter(isFree).map((tick) => (
-          <span class="tick" style={{ left: percent(tick), translate: percent(-tick) }}>
-            {labelAt(tick)}
+        {ticks.map(({ position, label }) => (
+          <span class="tick" style={{ left: percent(position), translate: percent(-position) }}>
+            {label}
           </span>
         ))}
-        {labelled.map(({ from, to, ms }) => (
+        {folds.map(({ from, to, ms }) => (
           <span class="fold" style={between(from, to)} title="No step ran in this time, so it is drawn shorter">
-            {formatDuration(ms)}
+            {`${formatDuration(ms)} idle`}
           </span>
         ))}
       </div>

@@ -1,4 +1,4 @@
-import { useMemo } from "preact/hooks";
+import { useEffect, useMemo } from "preact/hooks";
 import { ApprovalCard, keyOf } from "../approvals/card.tsx";
 import { replace, runLink, runsLink } from "../route.ts";
 import { type Query, useLoaded } from "../server.ts";
@@ -11,14 +11,20 @@ import { loadRun } from "./load.ts";
 import { Story } from "./story.tsx";
 import { Waterfall } from "./waterfall.tsx";
 
+const showInspector = () => document.querySelector(".inspector")?.scrollIntoView({ block: "nearest" });
+
 export function RunPage({ runId, query }: { readonly runId: string; readonly query: Query }) {
   const { data, error } = useLoaded<RunView>(runId, (signal, previous) => loadRun(runId, signal, previous), 1000);
   const selected = useMemo(() => data?.rows.find(({ id }) => String(id) === query.row), [data?.rows, query.row]);
   const select = (id: number | undefined) => replace(runLink(runId, { ...query, row: id?.toString() }));
   const reveal = (id: number) => {
     select(id);
-    document.querySelector(".inspector")?.scrollIntoView({ block: "nearest" });
+    showInspector();
   };
+  // A link to a row opens on that row's details, which on a narrow screen lie far below.
+  useEffect(() => {
+    if (selected) showInspector();
+  }, [data === undefined]);
 
   if (error?.status === 404) {
     return (
@@ -33,7 +39,7 @@ export function RunPage({ runId, query }: { readonly runId: string; readonly que
     <>
       <Heading view={data} />
       <Problem error={error} />
-      <Story run={data.run} story={data.story} />
+      <Story view={data} />
       {data.approvals.map((approval) => (
         <ApprovalCard key={keyOf(approval)} approval={approval} />
       ))}
@@ -50,15 +56,15 @@ export function RunPage({ runId, query }: { readonly runId: string; readonly que
 }
 
 function Heading({ view }: { readonly view: RunView }) {
-  const { runId, workflow, status, key, parent, generation, createdAt, finishedAt } = view.run;
-  const took = finishedAt && formatDuration(Date.parse(finishedAt) - Date.parse(createdAt));
+  const { runId, workflow, key, parent, generation, createdAt, finishedAt } = view.run;
+  const took = view.stage !== "undoing" && finishedAt && formatDuration(Date.parse(finishedAt) - Date.parse(createdAt));
   return (
     <header class="heading">
       <div>
         <div class="title">
           <h1>{runId}</h1>
           <Copy what="run id" text={() => runId} />
-          <Status value={status} />
+          <Status value={view.stage} />
         </div>
         <dl class="facts">
           <Fact name="Workflow">

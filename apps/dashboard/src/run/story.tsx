@@ -1,17 +1,17 @@
-import type { Explanation, Mismatch, OperationRef, RunRecord } from "../shared.ts";
+import type { Mismatch, OperationRef, RunView } from "../shared.ts";
 import { Icon } from "../ui/icon.tsx";
 
 /** Why the run is where it is, and what to do. */
-export function Story({ run, story }: { readonly run: RunRecord; readonly story: Explanation }) {
-  const { blocked, status } = run;
-  const calm = status === "completed" ? "check" : status === "cancelled" ? "info" : "clock";
+export function Story({ view: { run, story, stage, thrown } }: { readonly view: RunView }) {
+  const { blocked } = run;
+  const calm = stage === "completed" ? "check" : stage === "cancelled" ? "info" : "clock";
   return (
-    <section class={`story tone-${story.tone} is-${status}`} aria-label="Where it stands">
+    <section class={`story tone-${story.tone} is-${stage}`} aria-label="Where it stands">
       <Icon name={story.tone === "fine" ? calm : story.action === "approve" ? "wait" : "alert"} />
       <div>
         <p class="sentence">{story.sentence}</p>
         {story.advice && <p class="advice">{story.advice}</p>}
-        {blocked?.mismatch && <Difference mismatch={blocked.mismatch} />}
+        {blocked?.mismatch && <Difference mismatch={blocked.mismatch} thrown={thrown} />}
         {blocked && (
           <details>
             <summary>The worker's message</summary>
@@ -23,16 +23,18 @@ export function Story({ run, story }: { readonly run: RunRecord; readonly story:
   );
 }
 
-function Difference({ mismatch: { reason, recorded, asked, after } }: { readonly mismatch: Mismatch }) {
-  if (reason !== "operations" && reason !== "ended") return null;
+function Difference({ mismatch, thrown }: { readonly mismatch: Mismatch; readonly thrown: string | undefined }) {
+  const { reason, recorded, asked, after } = mismatch;
+  // With nothing on either side, the two differ in how the run ended, which the worker's message says.
+  if ((reason !== "operations" && reason !== "ended") || recorded.length + asked.length === 0) return null;
   return (
     <div class="mismatch" role="group" aria-label="Mismatch">
       <Side title="Both agree up to" operations={after ? [after] : []} otherwise="the start of the run" />
       <Side title="Then the log recorded" operations={recorded} otherwise="nothing more" />
       <Side
-        title="But the code asked for"
+        title={thrown ? "But the code threw" : "But the code asked for"}
         operations={asked}
-        otherwise={reason === "ended" ? "nothing: it ended" : "nothing"}
+        otherwise={thrown ?? (reason === "ended" ? "nothing: it returned" : "nothing")}
       />
     </div>
   );

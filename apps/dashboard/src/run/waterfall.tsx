@@ -32,8 +32,11 @@ export function Waterfall({ view, query, selected, onSelect }: Props) {
       (row) => (!only || isTroubled(row)) && (!wanted || labelOf(row).toLowerCase().includes(wanted)),
     );
   }, [allRows, filter, only]);
-  const end = Math.max(startedAt, run.finishedAt === null ? now : Date.parse(run.finishedAt));
-  const isWorking = run.status === "running";
+  const end = Math.max(
+    startedAt,
+    run.finishedAt === null || view.stage === "undoing" ? now : Date.parse(run.finishedAt),
+  );
+  const isWorking = run.status === "running" || (view.stage === "undoing" && run.owner !== null);
 
   const at = useMemo(() => (selected ? rows.indexOf(selected) : -1), [rows, selected]);
   const { list, top, bottom, onScroll } = useWindow(rows, at);

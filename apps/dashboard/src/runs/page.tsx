@@ -115,10 +115,10 @@ function Table({ runs, isStale }: { readonly runs: readonly RunSummary[]; readon
         </tr>
       </thead>
       <tbody>
-        {runs.map(({ runId, key, workflow, status, story, createdAt }) => (
+        {runs.map(({ runId, key, workflow, status, stage, story, createdAt }) => (
           <tr key={runId} class={`tone-${story.tone} is-${status}`}>
             <td>
-              <Status value={status} />
+              <Status value={stage} />
             </td>
             <td>
               <a class="run-id" href={runLink(runId)} title={story.sentence}>
