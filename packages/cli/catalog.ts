@@ -34,7 +34,7 @@ function* exported(holder: object, depth = 0): Generator<[string, unknown]> {
   }
 }
 
-function entriesOf({ workflows, shell }: Invocation): string[] {
+export function entriesOf({ workflows, shell }: Invocation): string[] {
   const find = (path: string) => filesOfModule(resolve(shell.cwd, path));
   const missing = workflows.find((path) => find(path).length === 0);
   if (missing !== undefined) {

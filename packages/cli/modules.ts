@@ -16,6 +16,9 @@ const EXTENSIONS = [".ts", ".mts", ".cts", ".tsx", ".js", ".mjs", ".cjs", ".jsx"
 const NOT_CODE = /\.(d|test|spec|test-d)\.[cm]?[jt]sx?$/;
 export const DEFAULT_MODULES: readonly string[] = ["workflows", "src/workflows"];
 
+export const isCode = (name: string): boolean =>
+  !name.startsWith(".") && EXTENSIONS.some((extension) => name.endsWith(extension)) && !NOT_CODE.test(name);
+
 const isFile = (path: string) => statSync(path, { throwIfNoEntry: false })?.isFile() === true;
 const isFolder = (path: string) => statSync(path, { throwIfNoEntry: false })?.isDirectory() === true;
 const withExtension = (path: string) => EXTENSIONS.map((extension) => path + extension).find(isFile);
@@ -32,7 +35,7 @@ export function filesOfModule(path: string): string[] {
     .sort()
     .flatMap((name) => {
       if (isFolder(join(path, name))) return filesOfModule(join(path, name));
-      return EXTENSIONS.some((extension) => name.endsWith(extension)) && !NOT_CODE.test(name) ? join(path, name) : [];
+      return isCode(name) ? join(path, name) : [];
     });
   return [...new Set([...files, ...inside])];
 }
