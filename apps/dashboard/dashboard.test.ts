@@ -113,36 +113,37 @@ describeWith("chromium", "the dashboard", () => {
     expect((await getRun(shop.store, "renewal-2207"))?.status).toBe("cancelled");
   });
 
-  it("decides an agent's tool calls one at a time, and reopens one whose edit is refused", async () => {
+  it("decides an agent's tool calls one at a time, and keeps open one whose edit is refused", async () => {
     const { page, shop } = await visit("/approvals");
     const refund = page.getByRole("group", { name: "refund" });
     const edit = async (cents: number) => {
       await press(refund, "Edit");
       expect(JSON.parse(await page.getByLabel("Input").inputValue())).toEqual({ order: "order-1038", cents: 4200 });
       await page.getByLabel("Input").fill(JSON.stringify({ order: "order-1038", cents }));
-      await submit(page, "Approve the edit");
+      await press(page, "Approve the edit");
     };
     await press(page.getByRole("group", { name: "closeAccount" }), "Reject");
     await page.getByLabel("Reason").fill("They asked only for a refund");
     await page.getByLabel("Your name").fill("on-call");
     await submit(page, "Reject");
     await edit(99_999);
-    await expectText(page, "[aria-label=refund]", "Waiting for a worker");
+    await expectText(page, "dialog [role=alert]", "fails its schema");
+    await press(page, "Close");
     await shop.work();
-    await expectText(page, "[aria-label=refund] [role=alert]", "did not count");
     expect(shop.effects).toEqual([]);
 
     await edit(2100);
+    await expectText(page, ".toast", "Approved with your edit");
     await shop.work();
     expect(shop.effects).toEqual([{ refund: { order: "order-1038", cents: 2100 } }]);
     expect((await deliveriesTo(shop, "ticket-5531"))[0]).toMatchObject({
       by: "on-call",
       payload: [{ toolCallId: "call-2", approved: false, reason: "They asked only for a refund" }],
     });
-    await expectTexts(page, ".approval h2", ["Publish “New teas for spring”?"]);
+    await expectTexts(page, ".approval h2", ["Publish the post", "Send the newsletter"]);
   });
 
-  it("draws a graph with the path taken, and sends its decisions together", async () => {
+  it("draws a graph with the path taken, and gives its node the decisions together", async () => {
     const { page, shop } = await visit("/runs/post-spring-teas");
     await expectTexts(page, ".node:not(.is-completed) title", [
       "review: waiting",
@@ -150,12 +151,13 @@ describeWith("chromium", "the dashboard", () => {
       "stop: unvisited",
     ]);
     await press(page.getByRole("group", { name: "Publish the post" }), "Approve");
-    expect(await page.getByRole("button", { name: "Send decisions" }).isDisabled()).toBe(true);
+    await page.getByLabel("Your name").fill("editor");
+    await submit(page, "Approve");
+    await shop.work();
+    expect(shop.effects).toEqual([]);
     await press(page.getByRole("group", { name: "Send the newsletter" }), "Reject");
     await page.getByLabel("Reason").fill("Not yet");
     await submit(page, "Reject");
-    await press(page, "Send decisions");
-    await expectText(page, ".approval", "Waiting for a worker");
     await shop.work();
     expect(shop.effects).toEqual([{ answer: { publish: "approve", mail: ["reject", "Not yet"] } }]);
     await expectTexts(page, ".node:not(.is-completed)", []);
@@ -170,10 +172,10 @@ describeWith("chromium", "the dashboard", () => {
     const page = await open({ store: shop.store }, "/runs/desk-1");
     await press(page.getByRole("group", { name: "refund" }), "Edit");
     await page.getByLabel("Input, as JSON").fill('{ "order": "order-1038", "cents": 100 }');
+    await page.getByLabel("Your name").fill("on-call");
     await submit(page, "Approve the edit");
     await press(page.getByRole("group", { name: "closeAccount" }), "Approve");
-    await press(page, "Send decisions");
-    await expectText(page, ".approval", "Waiting for a worker");
+    await submit(page, "Approve");
     await shop.work();
     await expectTexts(page, ".approval h2", ["Close the ticket?"]);
     await press(page, "Approve");

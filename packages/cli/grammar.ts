@@ -23,6 +23,18 @@ const argument = (name: string, about: string) => Argument.String(name).pipe(Arg
 
 const run = argument("ID", "The run's id, or its key");
 
+const tag = texts("tag", "NAME=VALUE", "Only runs with this tag; repeat it for runs that have all");
+const paging = (byDefault: number) => ({
+  limit: whole("limit", `How many to list (default ${byDefault})`),
+  after: text("after", "CURSOR", "Go on where an earlier list ended"),
+});
+
+const decisionFlags = {
+  id: argument("APPROVAL", 'Its id, from "dacapo approvals"'),
+  by: text("by", "WHO", "Who decides, for the log (default: your user name)"),
+  reason: text("reason", "TEXT", "Why"),
+};
+
 const workerFlags = {
   concurrency: whole("concurrency", "How many runs to work on at once (default 100)"),
   interval: text("interval", "DURATION", "How often to poll the store (default 1s)"),
@@ -116,8 +128,7 @@ export function createCommand(choose: (job: Job, flags: SharedFlags) => void) {
         workflow: text("workflow", "NAME", "Only runs of this workflow"),
         waitingFor: text("waiting-for", "EVENT", "Only runs that wait for this event"),
         search: text("search", "TEXT", "Only runs whose id or key starts with this"),
-        limit: whole("limit", "How many to list (default 50)"),
-        after: text("after", "CURSOR", "Go on where an earlier list ended"),
+        ...paging(50),
       },
       ["--status blocked,failed", "--waiting-for approved --json"],
       async () => (await import("./commands/inspect.ts")).list,
@@ -170,6 +181,35 @@ export function createCommand(choose: (job: Job, flags: SharedFlags) => void) {
       },
       ["--older-than 30d", "--before 2030-01-01T00:00:00Z"],
       async () => (await import("./commands/operate.ts")).purge,
+    ),
+  ];
+
+  const approving = [
+    command(
+      "approvals",
+      "List what waits for approval",
+      {
+        run: text("run", "ID", "Only this run's"),
+        workflow: text("workflow", "NAME", "Only this workflow's"),
+        tag,
+        ...paging(100),
+      },
+      ["", "--tag customer=c-7 --json"],
+      async () => (await import("./commands/approvals.ts")).approvals,
+    ),
+    command(
+      "approve",
+      "Approve it, as it is or with an edit",
+      { ...decisionFlags, input: text("input", "JSON|@FILE", "The whole input to use instead") },
+      ["$ID --by ann", `$ID --input '{"cents":2500}'`],
+      async () => (await import("./commands/approvals.ts")).approve,
+    ),
+    command(
+      "reject",
+      "Reject it",
+      decisionFlags,
+      [`$ID --reason "already refunded"`],
+      async () => (await import("./commands/approvals.ts")).reject,
     ),
   ];
 
@@ -246,6 +286,7 @@ export function createCommand(choose: (job: Job, flags: SharedFlags) => void) {
   return Command.withSubcommands(root, [
     { group: "Run", commands: running },
     { group: "Operate", commands: operating },
+    { group: "Approve", commands: approving },
     { group: "Deploy", commands: deploying },
     { group: "Write", commands: writing },
   ]);

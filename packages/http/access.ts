@@ -1,11 +1,17 @@
 import { createHash, timingSafeEqual } from "node:crypto";
 import { refusal } from "../core/errors.ts";
 
-/** What a request asks to do. `read` covers a run and its history. */
+/** One thing that a request asks to do. `read` covers a run, its history and its stream. */
 export interface Access {
   readonly action: "list" | "read" | "start" | "deliver" | "cancel" | "retry";
-  /** Absent for `list` and `start`. */
+  /** Absent for `list` and `start`, and for a delivery to a key that no run holds. */
   readonly runId?: string;
+  /** Of a delivery by key. */
+  readonly key?: string;
+  /** Present when the delivery decides this approval. */
+  readonly approvalId?: string;
+  /** Present when the request pauses, resumes or triggers this schedule. */
+  readonly scheduleId?: string;
 }
 
 /** `true` or `{ by }` allows the request, and `by` is recorded with what it delivers. Anything else refuses it. */

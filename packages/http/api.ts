@@ -2,59 +2,80 @@ import * as Context from "effect/Context";
 import * as HttpApi from "effect/http-api/HttpApi";
 import * as HttpApiEndpoint from "effect/http-api/HttpApiEndpoint";
 import * as HttpApiGroup from "effect/http-api/HttpApiGroup";
-import * as HttpApiMiddleware from "effect/http-api/HttpApiMiddleware";
 import * as HttpApiSchema from "effect/http-api/HttpApiSchema";
-import * as HttpApiSecurity from "effect/http-api/HttpApiSecurity";
 import * as OpenApi from "effect/http-api/OpenApi";
 import * as S from "effect/Schema";
+import { parseApprovalId } from "../approvals/ids.ts";
+import type { Access } from "./access.ts";
+import { type AccessOf, Gate, Needs } from "./gate.ts";
 import * as schemas from "./schemas.ts";
 
 const { RunParams: params } = schemas;
 const { status } = HttpApiSchema;
 
-/** Who `authorize` said is asking. */
-export class Caller extends Context.Service<Caller, { readonly by: string | undefined }>()("dacapo/http/Caller") {}
-
-/** Authorizes a request and reads its body, before anything is decoded. */
-export class Gate extends HttpApiMiddleware.Service<Gate, { provides: Caller }>()("dacapo/http/Gate", {
-  security: { bearer: HttpApiSecurity.bearer },
-}) {}
-
 const summary = (text: string) => OpenApi.annotations({ summary: text });
+const about = (text: string, needs: AccessOf) => Context.add(summary(text), Needs, needs);
+
+/** Asks for each action, on the run that the path names. */
+const onRun =
+  (...actions: Access["action"][]): AccessOf =>
+  ({ runId }) =>
+    actions.map((action) =>
+      action === "list" || action === "start" ? { action } : { action, runId: runId as string },
+    );
+
 const started = (created: boolean) => S.Struct({ created: S.Literal(created), runId: S.String });
 
 const runs = HttpApiGroup.make("runs")
   .add(
     HttpApiEndpoint.get("list", "/runs", { query: schemas.RunsQuery, success: schemas.RunsPage }).annotateMerge(
-      summary("List runs, newest first"),
+      about("List runs, newest first", onRun("list")),
     ),
     HttpApiEndpoint.post("start", "/runs", {
       payload: schemas.Start,
       success: [started(true).pipe(status(201)), started(false)],
-    }).annotateMerge(summary("Queue a run, or find the one that has this id or key")),
+    }).annotateMerge(about("Queue a run, or find the one that has this id or key", onRun("start"))),
     HttpApiEndpoint.get("read", "/runs/:runId", { params, success: schemas.RunDetail }).annotateMerge(
-      summary("Read a run"),
+      about("Read a run", onRun("read")),
     ),
     HttpApiEndpoint.get("history", "/runs/:runId/history", {
       params,
       query: schemas.HistoryQuery,
       success: schemas.HistoryPage,
-    }).annotateMerge(summary("Read a run's log")),
+    }).annotateMerge(about("Read a run's log", onRun("read"))),
     HttpApiEndpoint.post("deliver", "/runs/:runId/events", {
       params,
       payload: schemas.Delivery,
-      success: S.Struct({ status: S.Literals(["accepted", "duplicate"]) }).pipe(status(202)),
-    }).annotateMerge(summary("Deliver an event")),
+      success: schemas.Receipt.pipe(status(202)),
+    }).annotateMerge(about("Deliver an event", onRun("deliver"))),
     HttpApiEndpoint.post("cancel", "/runs/:runId/cancel", {
       params,
       payload: schemas.Cancellation,
       success: S.Struct({ status: S.Literal("accepted") }).pipe(status(202)),
-    }).annotateMerge(summary("Cancel a run")),
+    }).annotateMerge(about("Cancel a run", onRun("cancel"))),
     HttpApiEndpoint.post("retry", "/runs/:runId/retry", {
       params,
       payload: schemas.Retry,
       success: S.Struct({ status: S.Literal("accepted") }).pipe(status(202)),
-    }).annotateMerge(summary("Retry a failed or blocked run")),
+    }).annotateMerge(about("Retry a failed or blocked run", onRun("retry"))),
+  )
+  .middleware(Gate);
+
+const approvals = HttpApiGroup.make("approvals")
+  .add(
+    HttpApiEndpoint.get("list", "/approvals", {
+      query: schemas.ApprovalsQuery,
+      success: schemas.ApprovalsPage,
+    }).annotateMerge(about("List the approvals that wait for a decision", onRun("list"))),
+    HttpApiEndpoint.post("decide", "/approvals/:id/decision", {
+      params: { id: S.String },
+      payload: schemas.Decision,
+      success: schemas.Receipt.pipe(status(202)),
+    }).annotateMerge(
+      about("Approve or reject", ({ id = "" }) => [
+        { action: "deliver", runId: parseApprovalId(id).runId, approvalId: id },
+      ]),
+    ),
   )
   .middleware(Gate);
 
@@ -65,7 +86,7 @@ const service = HttpApiGroup.make("service").add(
 );
 
 export const Api = HttpApi.make("dacapo")
-  .add(runs, service)
+  .add(runs, approvals, service)
   // A misspelt field, such as `forse`, would otherwise be dropped without a word.
   .annotate(HttpApi.PayloadParseOptions, { onExcessProperty: "error" })
   .annotate(HttpApi.QueryParseOptions, { onExcessProperty: "error" })

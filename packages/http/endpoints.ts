@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import * as Effect from "effect/Effect";
 import * as HttpApiBuilder from "effect/http-api/HttpApiBuilder";
 import * as Layer from "effect/Layer";
+import { decideApproval, listApprovals } from "../approvals/index.ts";
 import {
   type EventDefinition,
   indexWorkflows,
@@ -13,10 +14,12 @@ import { fromPlainJson } from "../core/values/plain-json.ts";
 import { cancelRun, listRuns, retryRun, startRun } from "../dacapo/index.ts";
 import { deliver } from "../runtime/verbs/deliver.ts";
 import { checkStore } from "../runtime/verbs/store.ts";
-import { Api, Caller } from "./api.ts";
+import { Api } from "./api.ts";
+import { Caller } from "./gate.ts";
 import type { EndpointOptions } from "./options.ts";
 import { readHistoryPage, readRun } from "./reading.ts";
 import { EVENTS_PER_PAGE } from "./schemas.ts";
+import { parseTagPairs } from "./tag-pairs.ts";
 
 const HEALTH_TIMEOUT = "5 seconds";
 const ACCEPTED = { status: "accepted" } as const;
@@ -74,6 +77,23 @@ export function endpoints({ store, workflows = [], events = [] }: EndpointOption
     }),
   );
 
+  const approvals = HttpApiBuilder.group(Api, "approvals", (handlers) =>
+    handlers.handleAll({
+      list: ({ query: { tag, ...query } }) =>
+        Effect.promise(async () => listApprovals(store, { ...query, tags: parseTagPairs(tag) })),
+      decide: ({ params, payload }) =>
+        Caller.use(({ by = payload.by }) =>
+          Effect.promise(async () => {
+            if (by !== undefined) return decideApproval(store, params.id, { ...payload, by });
+            throw refusal(
+              "bad-request",
+              'A decision needs the name of who makes it. Send "by", or return it from authorize.',
+            );
+          }),
+        ),
+    }),
+  );
+
   const health = Effect.tryPromise(() => store.get("health")).pipe(
     Effect.timeout(HEALTH_TIMEOUT),
     Effect.as({ status: "ok" } as const),
@@ -81,8 +101,9 @@ export function endpoints({ store, workflows = [], events = [] }: EndpointOption
     Effect.orDie,
   );
 
-  return Layer.merge(
+  return Layer.mergeAll(
     runs,
+    approvals,
     HttpApiBuilder.group(Api, "service", (handlers) => handlers.handle("health", () => health)),
   );
 }

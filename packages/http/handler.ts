@@ -4,32 +4,22 @@ import * as Effect from "effect/Effect";
 import * as HttpRouter from "effect/http/HttpRouter";
 import * as HttpServer from "effect/http/HttpServer";
 import * as HttpServerError from "effect/http/HttpServerError";
-import * as HttpServerRequest from "effect/http/HttpServerRequest";
 import * as HttpServerResponse from "effect/http/HttpServerResponse";
 import * as HttpApiBuilder from "effect/http-api/HttpApiBuilder";
 import { HttpApiSchemaError } from "effect/http-api/HttpApiError";
 import * as Layer from "effect/Layer";
 import * as SchemaIssue from "effect/SchemaIssue";
 import type { unhandled } from "effect/Types";
-import { checkFunction, checkOptions } from "../core/definition.ts";
+import { checkOptions } from "../core/definition.ts";
 import { problem, quote, refusal, show } from "../core/errors.ts";
-import { problemResponse, readBody } from "../runtime/webhook/web.ts";
-import { type Access, callerOf, tokenCheck } from "./access.ts";
-import { Api, Caller, Gate, openApiDocument } from "./api.ts";
-import { jsonTextOf } from "./body.ts";
+import { problemResponse } from "../runtime/webhook/web.ts";
+import { Api, openApiDocument } from "./api.ts";
 import { endpoints } from "./endpoints.ts";
+import { gate, Original } from "./gate.ts";
 import type { ApiHandlerOptions } from "./options.ts";
 import { errorResponse, type Handler, logError } from "./responses.ts";
 
 const OPTIONS = ["store", "workflows", "events", "token", "authorize", "basePath", "onError"];
-
-/** Room for the fields around a payload. */
-const ENVELOPE_BYTES = 64 * 1024;
-
-/** The request as it came, with its base path. */
-const Original = Context.Reference<Request>("dacapo/http/Original", {
-  defaultValue: () => new Request("about:blank"),
-});
 
 /** The management API as a web-standard handler. It only writes to the store: workers run the workflows. */
 export function createApiHandler(options: ApiHandlerOptions): (request: Request) => Promise<Response> {
@@ -83,41 +73,6 @@ function checkBasePath(basePath: unknown): string {
   throw refusal("bad-request", `The basePath is ${show(basePath)}. Pass a path such as "/api".`);
 }
 
-function gate({ store, token, authorize }: ApiHandlerOptions): Layer.Layer<Gate> {
-  if (token === undefined && authorize === undefined) {
-    throw refusal(
-      "bad-request",
-      "createApiHandler needs a token or an authorize function, since the API can read and cancel every run.",
-    );
-  }
-  if (authorize !== undefined) checkFunction(authorize, "authorize");
-  const checkToken = token === undefined ? undefined : tokenCheck(token);
-
-  async function admit(request: Request, access: Access) {
-    checkToken?.(request);
-    const { url, method, headers } = request;
-    const bytes = method === "POST" ? await readBody(request, store.limits.payloadBytes + ENVELOPE_BYTES) : null;
-    const verdict = authorize ? await authorize(new Request(url, { method, headers, body: bytes }), access) : true;
-    const by = callerOf(verdict, access);
-    const body = bytes && (await jsonTextOf(headers, bytes, store.limits));
-    return { by, checked: new Request(url, { method, body, headers: { "content-type": "application/json" } }) };
-  }
-
-  return Layer.succeed(Gate, {
-    bearer: (next, { endpoint }) =>
-      Effect.gen(function* () {
-        const request = yield* Original;
-        const { runId } = yield* HttpRouter.params;
-        const action = (endpoint.identifier === "history" ? "read" : endpoint.identifier) as Access["action"];
-        const { by, checked } = yield* Effect.promise(() => admit(request, { action, ...(runId && { runId }) }));
-        return yield* next.pipe(
-          Effect.provideService(Caller, { by }),
-          Effect.provideService(HttpServerRequest.HttpServerRequest, HttpServerRequest.fromWeb(checked)),
-        );
-      }),
-  });
-}
-
 const formatIssues = SchemaIssue.makeFormatterStandardSchemaV1();
 
 function invalidRequest({ kind, cause }: HttpApiSchemaError) {
@@ -134,7 +89,7 @@ function noRoute({ method, url }: Request, basePath: string): Response {
   const allowed = Object.values(Api.groups)
     .flatMap((group) => Object.values(group.endpoints) as { path: string; method: string }[])
     .concat({ path: "/openapi.json", method: "GET" })
-    .filter(({ path }) => new RegExp(`^${basePath}${path.replace(":runId", "[^/]+")}$`).test(pathname))
+    .filter(({ path }) => new RegExp(`^${basePath}${path.replace(/:\w+/, "[^/]+")}$`).test(pathname))
     .map((endpoint) => endpoint.method);
   if (allowed.length > 0 && !allowed.includes(method)) {
     const detail = `${quote(pathname)} does not take ${method}. Use ${allowed.join(" or ")}.`;

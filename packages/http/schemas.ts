@@ -14,6 +14,9 @@ const text = (description: string) => optional(Id.annotate({ description }));
 const pageSize = (maximum: number) => optional(S.Int.check(S.isBetween({ minimum: 1, maximum })));
 const after = optional(S.String.annotate({ description: "The `next` of the page before." }));
 
+const Tags = S.Record(S.String, S.String);
+const tag = optional(S.Array(S.String).annotate({ description: "`NAME=VALUE`. Repeat it for runs that have all." }));
+
 export const Problem = S.Struct({ type: S.String, title: S.String, status: S.Int, detail: S.String }).annotate({
   identifier: "Problem",
 });
@@ -44,6 +47,14 @@ export const Run = S.Struct({
   createdAt: Time,
   updatedAt: Time,
   finishedAt: S.NullOr(Time),
+  retries: optional(S.Int),
+  state: optional(S.Unknown.annotate({ description: "What the run last gave to `ctx.setState`." })),
+  tags: optional(Tags),
+  group: optional(S.NullOr(S.String)),
+  priority: optional(S.Int),
+  heldBy: optional(
+    S.NullOr(S.String).annotate({ description: "Such as `start`, `debounce`, `concurrency` or `rate`." }),
+  ),
 }).annotate({ identifier: "Run" });
 
 export const RunDetail = S.Struct({
@@ -104,3 +115,37 @@ export const Cancellation = S.Struct({
 });
 
 export const Retry = S.Struct({ step: text("The failed step to try afresh. Default: the one that ended the run.") });
+
+export const Receipt = S.Struct({ status: S.Literals(["accepted", "duplicate"]) });
+
+export const ApprovalsQuery = {
+  workflow: optional(Id),
+  runId: optional(Id),
+  tag,
+  limit: pageSize(RUNS_PER_PAGE_MAX),
+  after,
+};
+
+const Approval = S.Struct({
+  id: S.String,
+  runId: S.String,
+  workflow: S.String,
+  source: S.String,
+  asker: S.String,
+  title: S.String,
+  description: S.NullOr(S.String),
+  input: S.Unknown,
+  parsedInput: optional(S.Unknown),
+  isEditable: S.Boolean,
+  refused: S.NullOr(S.String),
+  until: S.NullOr(Time),
+}).annotate({ identifier: "Approval" });
+
+export const ApprovalsPage = S.Struct({ approvals: S.Array(Approval), next: S.NullOr(S.String) });
+
+export const Decision = S.Struct({
+  approved: S.Boolean,
+  by: text("Who decides. Required, unless `authorize` gives a name, which takes its place."),
+  input: optional(S.Unknown.annotate({ description: "An edit: the whole input to use instead." })),
+  reason: optional(S.String),
+});

@@ -1,4 +1,5 @@
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
+import { DecisionDialog } from "./approvals/dialog.tsx";
 import { ApprovalsPage } from "./approvals/page.tsx";
 import { storedText, useCell } from "./cell.ts";
 import { useKeys } from "./keys.ts";
@@ -43,11 +44,6 @@ function Shell() {
     document.title = `${page === "run" ? runId : page === "runs" ? "Runs" : "Approvals"} · dacapo`;
   }, [page, runId]);
 
-  const signOut = () => {
-    token.set("");
-    needsToken.set(true);
-  };
-
   return (
     <>
       <header class="top">
@@ -77,7 +73,7 @@ function Shell() {
           <Icon name="contrast" />
         </button>
         {token.get() && (
-          <button type="button" class="plain" onClick={signOut}>
+          <button type="button" class="plain" onClick={() => token.set("")}>
             Sign out
           </button>
         )}
@@ -87,6 +83,7 @@ function Shell() {
         {page === "run" && <RunPage key={runId} runId={runId} query={query} />}
         {page === "approvals" && <ApprovalsPage query={query} />}
       </main>
+      <DecisionDialog />
       <Toast />
       {isHelping && <Shortcuts onClose={() => setHelping(false)} />}
     </>

@@ -40,6 +40,8 @@ export function storedText(name: string): Cell<string> {
   try {
     text.set(localStorage.getItem(key) ?? "");
     text.subscribe(() => (text.get() ? localStorage.setItem(key, text.get()) : localStorage.removeItem(key)));
+    // Other tabs follow, so signing out in one signs out of all. A null key means that everything was cleared.
+    addEventListener("storage", (event) => (event.key ?? key) === key && text.set(localStorage.getItem(key) ?? ""));
   } catch {}
   return text;
 }

@@ -5,6 +5,7 @@ export const token = storedText("token");
 /** The name that is recorded with what this browser sends. */
 export const operator = storedText("operator");
 export const needsToken = cell(false);
+token.subscribe(() => token.get() || needsToken.set(true));
 /** Counts the changes made from this page. Each makes every view load again at once. */
 const changes = cell(0);
 
@@ -57,10 +58,11 @@ export function view<View>(name: string, query: Query, signal?: AbortSignal): Pr
   return request(withQuery(`view/${name}`, query), { signal: signal ?? null }) as Promise<View>;
 }
 
-export async function act(runId: string, action: "events" | "cancel" | "retry", body: object) {
-  const path = `api/runs/${encodeURIComponent(runId)}/${action}`;
+/** Makes a change through the public API. The parts of the path are encoded here. */
+export async function post<Answer = { status: string }>(path: readonly string[], body: object): Promise<Answer> {
   try {
-    return (await request(path, { method: "POST", body: JSON.stringify(body) })) as { status: string };
+    const url = `api/${path.map(encodeURIComponent).join("/")}`;
+    return (await request(url, { method: "POST", body: JSON.stringify(body) })) as Answer;
   } finally {
     changes.set(changes.get() + 1);
   }
@@ -68,7 +70,7 @@ export async function act(runId: string, action: "events" | "cancel" | "retry", 
 
 /** False if an earlier delivery had this `id`. */
 export async function deliver(runId: string, delivery: { name: string; payload: unknown; id: string; wait?: string }) {
-  const { status } = await act(runId, "events", { ...delivery, by: operator.get().trim() || "dashboard" });
+  const { status } = await post(["runs", runId, "events"], { ...delivery, by: operator.get().trim() || "dashboard" });
   return status === "accepted";
 }
 

@@ -5,9 +5,10 @@ import { getHistory, listRuns, type RunRecord } from "../../dacapo/index.ts";
 import { explain, formatRelative, timelineOf } from "../../http/story/index.ts";
 import { findRun } from "../find-run.ts";
 import { EXIT, type ExitStatus, type Invocation } from "../invocation.ts";
+import { printNextPage } from "../output/answers.ts";
 import { styled } from "../output/printer.ts";
 import { printStory, statusText } from "../output/run-story.ts";
-import { shellWord, shorten } from "../output/safe-text.ts";
+import { shorten } from "../output/safe-text.ts";
 import { storeLabel, withStore } from "../stores.ts";
 
 interface ListOptions {
@@ -58,7 +59,7 @@ export async function list(
   else if (runs.length === 0) err.line(`No runs found in ${storeLabel(invocation)}.`);
   else {
     out.table(["ID", "WORKFLOW", "STATUS", "STARTED", "DETAIL"], runs.map(row));
-    if (next !== undefined) err.line(styled("dim", `There are more: add --after ${shellWord(next)}`));
+    printNextPage(invocation, next);
   }
   return EXIT.done;
 }

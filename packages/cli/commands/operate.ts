@@ -3,17 +3,12 @@ import { parseDuration, parseInstant } from "../../core/time.ts";
 import { fromPlainJson } from "../../core/values/plain-json.ts";
 import { cancelRun, deliverEvent, purgeRuns, retryRun } from "../../dacapo/index.ts";
 import { findRun } from "../find-run.ts";
-import { EXIT, type ExitStatus, type Invocation } from "../invocation.ts";
+import { type ExitStatus, type Invocation } from "../invocation.ts";
 import { readJsonArgument } from "../json-argument.ts";
+import { printResult } from "../output/answers.ts";
 import { styled } from "../output/printer.ts";
 import { count } from "../output/safe-text.ts";
 import { storeLabel, withStore } from "../stores.ts";
-
-function done({ out, json }: Invocation, result: object, sentence: string): ExitStatus {
-  if (json) out.json(result);
-  else out.line(sentence);
-  return EXIT.done;
-}
 
 interface SendOptions {
   readonly run: string;
@@ -38,7 +33,11 @@ export async function send(invocation: Invocation, options: SendOptions): Promis
     const sent = await fromPlainJson(payload, definition?.schema);
     const { status } = await deliverEvent(store, runId, (definition ?? event) as string, sent, { id, by, wait });
     if (status === "duplicate") {
-      return done(invocation, { runId, status }, `Run ${quote(runId)} has this delivery already. Nothing was sent.`);
+      return printResult(
+        invocation,
+        { runId, status },
+        `Run ${quote(runId)} has this delivery already. Nothing was sent.`,
+      );
     }
     if (waits.length > 0 && !waits.some(({ name }) => name === event)) {
       const awaited = [...new Set(waits.map(({ name }) => quote(name)))].slice(0, 5).join(", ");
@@ -46,7 +45,7 @@ export async function send(invocation: Invocation, options: SendOptions): Promis
         styled("yellow", `The run waits for ${awaited}, so ${quote(event)} is kept for a later wait.`),
       );
     }
-    return done(invocation, { runId, status }, `Sent ${quote(event)} to run ${quote(runId)}.`);
+    return printResult(invocation, { runId, status }, `Sent ${quote(event)} to run ${quote(runId)}.`);
   });
 }
 
@@ -58,10 +57,10 @@ export function cancel(
     const { runId, status: before } = await findRun(store, options.run);
     await cancelRun(store, runId, options.reason, { force: options.force });
     const status = (await store.get(runId))?.status ?? "cancelled";
-    if (status === "cancelled") return done(invocation, { runId, status }, `Run ${quote(runId)} is cancelled.`);
+    if (status === "cancelled") return printResult(invocation, { runId, status }, `Run ${quote(runId)} is cancelled.`);
     const when =
       before === "blocked" ? "It is blocked, so this waits for a fix; --force ends it now" : "A worker does it";
-    return done(invocation, { runId, status: "cancelling" }, `Run ${quote(runId)} is to be cancelled. ${when}.`);
+    return printResult(invocation, { runId, status: "cancelling" }, `Run ${quote(runId)} is to be cancelled. ${when}.`);
   });
 }
 
@@ -70,7 +69,7 @@ export function retry(invocation: Invocation, options: { run: string; step: stri
     const { runId } = await findRun(store, options.run);
     await retryRun(store, runId, { step: options.step });
     const status = (await store.get(runId))?.status ?? "completed";
-    return done(invocation, { runId, status }, `Run ${quote(runId)} is queued again. A worker goes on with it.`);
+    return printResult(invocation, { runId, status }, `Run ${quote(runId)} is queued again. A worker goes on with it.`);
   });
 }
 
@@ -87,12 +86,12 @@ export async function purge(
       : Math.max(0, Date.now() - parseDuration(olderThan, "value of --older-than"));
   const { deleted } = await withStore(invocation, "existing", (store) => purgeRuns(store, { finishedBefore }));
   const cutoff = new Date(finishedBefore).toISOString();
-  return done(invocation, { deleted }, `Deleted ${count(deleted, "run")} that finished before ${cutoff}.`);
+  return printResult(invocation, { deleted }, `Deleted ${count(deleted, "run")} that finished before ${cutoff}.`);
 }
 
 /** A store migrates at its first call. */
 export async function migrate(invocation: Invocation): Promise<ExitStatus> {
   await withStore(invocation, "create", async () => {});
   const store = storeLabel(invocation);
-  return done(invocation, { store }, `The store at ${store} is up to date.`);
+  return printResult(invocation, { store }, `The store at ${store} is up to date.`);
 }

@@ -35,6 +35,7 @@ const valueText = (value: unknown) => shorten(JSON.stringify(value) ?? "", VALUE
 function nextCommand({ action }: Explanation, { runId, waits }: RunRecord, hint: Hint): string | undefined {
   if (action === "retry") return hint("retry", runId);
   if (action === "start-worker") return hint("worker");
+  if (action === "approve") return hint("approvals", "--run", runId);
   return action && waits[0] && hint("send", runId, waits[0].name, "--payload", "JSON");
 }
 

@@ -1,11 +1,10 @@
+import { listApprovals } from "../../approvals/index.ts";
 import type { WorkflowDefinition } from "../../core/definition.ts";
 import { isProblem, refusal } from "../../core/errors.ts";
 import type { EventStore, RunRow, RunStatus } from "../../core/store/contract.ts";
-import type { RunRecord } from "../../runtime/types.ts";
-import { getHistory, listRuns, recordOf } from "../../runtime/verbs/inspect.ts";
+import { listRuns, recordOf } from "../../runtime/verbs/inspect.ts";
 import { readRow } from "../reading.ts";
-import { explain, requestsOf, type Span, stageOf, thrownByCode, Timeline, timelineOf } from "../story/index.ts";
-import { approvalsOf } from "./approvals.ts";
+import { explain, isApproval, requestsOf, type Span, stageOf, thrownByCode, Timeline } from "../story/index.ts";
 import { type Followed, TimelineCache } from "./timeline-cache.ts";
 import { graphOf } from "./graph.ts";
 import type { ApprovalsView, DeliveryView, Overview, Row, RunsView, RunValues, RunView } from "./views.ts";
@@ -16,8 +15,6 @@ const APPROVALS_COUNTED_MAX = 99;
 const SENTENCE_CHARS_MAX = 300;
 
 type RunFilters = Readonly<Record<"status" | "workflow" | "search" | "after", string | undefined>>;
-
-const bufferedIn = (spans: readonly Span[]) => spans.filter(({ state }) => state === "buffered");
 
 function rowOf({ id, kind, name, n, state, startedAt, endedAt, until, attempts = [], memos }: Span): Row {
   const times = attempts.length > 1 ? attempts.map((each) => [each.startedAt, each.endedAt] as const) : undefined;
@@ -38,12 +35,12 @@ export class Viewer {
   }
 
   async overview(workflow: string | undefined): Promise<Overview> {
-    const [counts, { runs, next }, workflows] = await Promise.all([
+    const [counts, asked, workflows] = await Promise.all([
       this.#store.count(workflow === undefined ? {} : { workflow }),
-      listRuns(this.#store, { waitKind: "approval", limit: APPROVALS_COUNTED_MAX }),
+      listApprovals(this.#store, { limit: APPROVALS_COUNTED_MAX }),
       this.#workflowNames(),
     ]);
-    const approvals = { count: runs.filter((run) => approvalsOf(run, []).length > 0).length, isMore: next !== null };
+    const approvals = { count: asked.approvals.length, isMore: asked.next !== null };
     return { now: this.#now(), counts, workflows, approvals };
   }
 
@@ -79,9 +76,7 @@ export class Viewer {
   }
 
   async approvals(after: string | undefined): Promise<ApprovalsView> {
-    const { runs, next } = await listRuns(this.#store, { waitKind: "approval", limit: APPROVALS_PER_PAGE, after });
-    const approvals = await Promise.all(runs.map(async (run) => approvalsOf(run, await this.#unread(run))));
-    return { now: this.#now(), approvals: approvals.flat(), next };
+    return { ...(await listApprovals(this.#store, { limit: APPROVALS_PER_PAGE, after })), now: this.#now() };
   }
 
   async run(runId: string, since: string | undefined): Promise<RunView> {
@@ -94,6 +89,7 @@ export class Viewer {
     const { spans, start } = timeline;
     const now = this.#now();
     const stage = stageOf(run, timeline);
+    const isAsking = stage !== "cancelling" && run.waits.some(isApproval);
     return {
       now,
       run,
@@ -106,7 +102,7 @@ export class Viewer {
       isWhole,
       rows: changed.map(rowOf),
       removed,
-      approvals: stage === "cancelling" ? [] : approvalsOf(run, bufferedIn(spans)),
+      approvals: isAsking ? (await listApprovals(this.#store, { runId, limit: 1000 })).approvals : [],
       graph: graphOf(spans),
       logProblem,
     };
@@ -142,13 +138,6 @@ export class Viewer {
       if (!isProblem(error, "corrupt-log") && !isProblem(error, "unsupported")) throw error;
       return { edition: "unreadable", timeline: new Timeline(), logProblem: error.message };
     }
-  }
-
-  /** A delivery makes its run due, so the log of a run that is parked need not be read. */
-  async #unread({ runId, wakeAt, owner, status }: RunRecord): Promise<Span[]> {
-    const isParked = owner === null && status !== "blocked" && (wakeAt === null || Date.parse(wakeAt) > this.#now());
-    // One run that cannot be read must not take the inbox down. Its own page says what is wrong.
-    return isParked ? [] : bufferedIn(timelineOf(await getHistory(this.#store, runId).catch(() => [])).spans);
   }
 
   #now(): number {

@@ -1,3 +1,4 @@
+import type { Approval } from "../../approvals/index.ts";
 import type { RecordedError } from "../../core/log/events.ts";
 import type { RunStatus } from "../../core/store/contract.ts";
 import type { RunRecord } from "../../runtime/types.ts";
@@ -10,15 +11,15 @@ import type { Span } from "../story/span.ts";
 export type { Mismatch, OperationRef } from "../../core/errors.ts";
 export { parseExactJson } from "../../core/values/exact-json.ts";
 export { isOpen } from "../story/span.ts";
-export { formatDistinctly, formatDuration, formatRelative, labelOf } from "../story/format.ts";
-export type { Explanation, RecordedError, RunRecord, RunStatus, Span };
+export { formatDistinctly, formatDuration, formatRelative, labelOf, revealInvisible } from "../story/format.ts";
+export type { Approval, Explanation, RecordedError, RunRecord, RunStatus, Span };
 
 export interface Overview {
   readonly now: number;
   readonly counts: Partial<Record<RunStatus, number>>;
   /** Those that have runs in the store, and those that were loaded. */
   readonly workflows: readonly string[];
-  /** Runs that wait for approval, counted up to a limit. */
+  /** Those that wait for a decision, counted up to a limit. */
   readonly approvals: { readonly count: number; readonly isMore: boolean };
 }
 
@@ -71,36 +72,6 @@ export interface RunValues {
   readonly input: unknown;
   readonly output?: unknown;
   readonly error?: RecordedError;
-}
-
-export interface ApprovalItem {
-  /** A tool call's or an action's id. */
-  readonly id: string;
-  readonly name: string;
-  readonly description?: string | undefined;
-  /** What will run, and what an edit starts from, which differs where a schema transforms it. */
-  readonly input?: unknown;
-  readonly editable?: unknown;
-  /** Why the last decision on it was not taken. */
-  readonly refused?: string | undefined;
-  /** A decision has been delivered, and no worker has read it yet. */
-  readonly isAnswered: boolean;
-}
-
-/** One open wait for approval. */
-export interface Approval {
-  readonly runId: string;
-  readonly workflow: string;
-  readonly source: "agent" | "graph";
-  readonly event: string;
-  readonly waitId: string;
-  readonly until: string | null;
-  /** The agent, or the graph's node. */
-  readonly asker: string;
-  readonly message: string | null;
-  readonly refused?: string | undefined;
-  readonly items: readonly ApprovalItem[];
-  readonly isAnswered: boolean;
 }
 
 export interface ApprovalsView {

@@ -35,7 +35,7 @@ const nameOf = (span: Span) => span.name;
 
 export function isApproval({ meta }: Pick<OpenWait, "meta">): boolean {
   const { kind, source } = fieldsOf(meta);
-  return kind === "approval" && (source === "agent" || source === "graph");
+  return kind === "approval" && (source === "agent" || source === "graph" || source === "workflow");
 }
 
 /** Says where a run stands at `now`. With its timeline, it can name the steps and children too. */
@@ -129,7 +129,7 @@ function subjectOf(approvals: readonly OpenWait[]): string {
   const metas = approvals.map(({ meta }) => fieldsOf(meta));
   const tools = textsOf(metas.flatMap(({ calls }) => itemsOf(calls)).map((call) => fieldsOf(call).toolName));
   if (tools.length > 0) return ` to call ${listOf(tools)}`;
-  const messages = textsOf(metas.map(({ request }) => fieldsOf(request).message));
+  const messages = textsOf(metas.map(({ request, title }) => title ?? fieldsOf(request).message));
   return messages.length > 0 ? ` of ${listOf(messages)}` : "";
 }
 

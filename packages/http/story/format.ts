@@ -58,3 +58,12 @@ export function labelOf({ kind, name, n }: Pick<Span, "kind" | "name" | "n">): s
   const label = kind === "sleep" ? "sleep" : kind === "compensation" ? `undo ${name}` : name;
   return n === 0 ? label : `${label} (${n + 1})`;
 }
+
+/** Characters that show as nothing or as a plain space, or that reorder the text around them. */
+const INVISIBLE = /(?![ \n])[\p{Cc}\p{Cf}\p{Z}\p{Default_Ignorable_Code_Point}\u2800]/gu;
+
+/** With such characters as escapes, for what someone is asked to approve. JSON stays the same value. */
+export function revealInvisible(text: string): string {
+  const escape = (unit: string) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return text.replace(INVISIBLE, (char) => char.replace(/./gs, escape));
+}

@@ -2,4 +2,4 @@ export { type Explanation, explain, isApproval, thrownByCode } from "./explain.t
 export { requestsOf, stageOf } from "./requests.ts";
 export { type Attempt, isOpen, type Span, type SpanKind, type SpanState } from "./span.ts";
 export { Timeline, timelineOf } from "./timeline.ts";
-export { formatDuration, formatRelative, labelOf } from "./format.ts";
+export { formatDuration, formatRelative, labelOf, revealInvisible } from "./format.ts";

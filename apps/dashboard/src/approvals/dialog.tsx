@@ -1,46 +1,67 @@
 import { useCell } from "../cell.ts";
-import { operator } from "../server.ts";
-import type { Approval, ApprovalItem } from "../shared.ts";
+import { operator, post, type Refusal } from "../server.ts";
+import { type Approval, revealInvisible } from "../shared.ts";
 import { FormDialog, parseField } from "../ui/dialog.tsx";
-import { formatJson, Json } from "../ui/value.tsx";
-import type { Decision } from "./decision.ts";
+import { announce } from "../ui/toast.tsx";
+import { formatJson } from "../ui/value.tsx";
+import { type Draft, draft, sentEdits, subjectOf, type Verb } from "./draft.ts";
+import { Question } from "./question.tsx";
 
-interface Props {
-  readonly approval: Approval;
-  readonly item: ApprovalItem;
-  readonly verb: Decision["verb"];
-  readonly onDecide: (decision: Decision) => Promise<void>;
-  readonly onClose: () => void;
+const WORDS = {
+  approve: { title: "Approve", submit: "Approve", done: "Approved" },
+  edit: { title: "Edit", submit: "Approve the edit", done: "Approved with your edit" },
+  reject: { title: "Reject", submit: "Reject", done: "Rejected" },
+};
+
+export function beginDecision(approval: Approval, verb: Verb): void {
+  const edit = (approval.refused && sentEdits.get(subjectOf(approval))) || formatJson(approval.input);
+  draft.set({ approval, verb, text: verb === "edit" ? edit : "" });
 }
 
-const SUBMIT = { approve: "Approve", edit: "Approve the edit", reject: "Reject" };
-const TITLE = { approve: "Approve", edit: "Edit", reject: "Reject" };
+async function decide({ approval, verb, text }: Draft, by: string): Promise<void> {
+  const input = verb === "edit" ? parseField(text, "input") : undefined;
+  const reason = (verb === "reject" && text.trim()) || undefined;
+  const decision = { approved: verb !== "reject", by, input, reason };
+  const { status } = await post(["approvals", approval.id, "decision"], decision).catch((error: Refusal) => {
+    if (error.status !== 0 && error.status < 500) throw error;
+    throw new Error(`${error.message} The decision may have been recorded. It is safe to send it again.`);
+  });
+  if (verb === "edit") sentEdits.set(subjectOf(approval), text);
+  announce(
+    `${WORDS[verb].done}${status === "duplicate" ? ", by your earlier try" : ""}: ${revealInvisible(approval.title)}`,
+  );
+}
 
-/** Even a plain approval is confirmed: the inbox is live, so another card may have moved under the pointer. */
-export function DecisionDialog({ approval, item, verb, onDecide, onClose }: Props) {
+/**
+ * Even a plain approval is confirmed: the inbox is live, so another card may have moved under the pointer. The dialog
+ * belongs to no card, so that it can still say why a decision was refused once that card is gone.
+ */
+export function DecisionDialog() {
   const name = useCell(operator);
-  const decide = (field: (name: string) => string) => {
-    if (verb === "edit") return onDecide({ verb, input: parseField(field("input"), "input") });
-    return onDecide(verb === "reject" ? { verb, reason: field("reason").trim() || undefined } : { verb });
+  const current = useCell(draft);
+  if (!current) return null;
+  const { approval, verb, text } = current;
+  const typing = {
+    value: text,
+    onInput: (event: Event) => draft.set({ ...current, text: (event.target as HTMLInputElement).value }),
   };
   return (
     <FormDialog
-      title={`${TITLE[verb]} ${item.name || "the request"}`}
-      submit={SUBMIT[verb]}
+      key={`${approval.id} ${verb}`}
+      title={`${WORDS[verb].title} ${revealInvisible(approval.title)}`}
+      submit={WORDS[verb].submit}
       isDangerous={verb === "reject"}
-      onSubmit={decide}
-      onClose={onClose}
+      onSubmit={() => decide(current, name.trim())}
+      onClose={() => draft.set(null)}
     >
       <p class="hint">
-        Run <code>{approval.runId}</code>
+        Run <code>{revealInvisible(approval.runId)}</code>
       </p>
-      {approval.message && <p>{approval.message}</p>}
-      {item.description && <p class="hint">{item.description}</p>}
-      {verb !== "edit" && item.input !== undefined && <Json value={item.input} />}
+      <Question approval={approval} showsInput={verb !== "edit"} />
       {verb === "edit" && (
         <label>
           Input, as JSON
-          <textarea name="input" rows={9} spellcheck={false} defaultValue={formatJson(item.editable)} autofocus />
+          <textarea rows={9} spellcheck={false} autofocus {...typing} />
         </label>
       )}
       {verb === "edit" && approval.source === "graph" && (
@@ -52,9 +73,9 @@ export function DecisionDialog({ approval, item, verb, onDecide, onClose }: Prop
         <label>
           Reason
           <input
-            name="reason"
             placeholder={approval.source === "agent" ? "Optional. The model is told." : "Optional"}
             autofocus
+            {...typing}
           />
         </label>
       )}
@@ -62,7 +83,7 @@ export function DecisionDialog({ approval, item, verb, onDecide, onClose }: Prop
         Your name, for the log
         <input
           value={name}
-          placeholder="dashboard"
+          required
           maxLength={200}
           autofocus={verb === "approve"}
           onInput={(event) => operator.set(event.currentTarget.value)}

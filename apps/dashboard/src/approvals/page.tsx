@@ -3,7 +3,7 @@ import { approvalsLink } from "../route.ts";
 import { type Query, useLoaded, view } from "../server.ts";
 import type { ApprovalsView } from "../shared.ts";
 import { Empty, Pager, Problem } from "../ui/elements.tsx";
-import { ApprovalCard, keyOf } from "./card.tsx";
+import { ApprovalCard } from "./card.tsx";
 
 export function ApprovalsPage({ query: { after } }: { readonly query: Query }) {
   const { data, error } = useLoaded(after ?? "", (signal) => view<ApprovalsView>("approvals", { after }, signal), 2000);
@@ -13,12 +13,12 @@ export function ApprovalsPage({ query: { after } }: { readonly query: Query }) {
       <h1>Approvals</h1>
       <Problem error={error} />
       {data?.approvals.map((approval) => (
-        <ApprovalCard key={keyOf(approval)} approval={approval} showsRun />
+        <ApprovalCard key={approval.id} approval={approval} showsRun />
       ))}
       {data?.approvals.length === 0 && (
         <div class="card">
-          <Empty title="Nothing waits for approval">
-            Agents' tool calls and graphs' approval requests appear here.
+          <Empty title={after ? "Nothing older waits for approval" : "Nothing waits for approval"}>
+            What workflows, agents and graphs ask to have approved appears here.
           </Empty>
         </div>
       )}

@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import { useKeys } from "../keys.ts";
-import { act, deliver, deliveryId, view as load } from "../server.ts";
+import { deliver, deliveryId, post, view as load } from "../server.ts";
 import type { DeliveryView, RunView } from "../shared.ts";
 import { FormDialog, parseField } from "../ui/dialog.tsx";
 import { announce } from "../ui/toast.tsx";
@@ -104,7 +104,7 @@ function Send({ view: { run }, onClose }: Props) {
 function Cancel({ view: { run, stage }, onClose }: Props) {
   const cancel = async (field: (name: string) => string) => {
     const force = field("force") === "on";
-    await act(run.runId, "cancel", { reason: field("reason").trim() || undefined, force });
+    await post(["runs", run.runId, "cancel"], { reason: field("reason").trim() || undefined, force });
     announce(force ? "Cancelled." : "Cancellation requested.");
   };
   return (
@@ -125,7 +125,7 @@ function Cancel({ view: { run, stage }, onClose }: Props) {
 
 function Retry({ view: { run, rows }, onClose }: Props) {
   const retry = async (field: (name: string) => string) => {
-    await act(run.runId, "retry", { step: field("step") || undefined });
+    await post(["runs", run.runId, "retry"], { step: field("step") || undefined });
     announce("Retry requested.");
   };
   const failed = rows.filter(({ kind, state }) => state === "failed" && (kind === "step" || kind === "child"));

@@ -1,5 +1,5 @@
 import { useEffect, useMemo } from "preact/hooks";
-import { ApprovalCard, keyOf } from "../approvals/card.tsx";
+import { ApprovalCard } from "../approvals/card.tsx";
 import { replace, runLink, runsLink } from "../route.ts";
 import { type Query, useLoaded } from "../server.ts";
 import { formatDuration, type RunView } from "../shared.ts";
@@ -41,7 +41,7 @@ export function RunPage({ runId, query }: { readonly runId: string; readonly que
       <Problem error={error} />
       <Story view={data} />
       {data.approvals.map((approval) => (
-        <ApprovalCard key={keyOf(approval)} approval={approval} />
+        <ApprovalCard key={approval.id} approval={approval} />
       ))}
       {data.graph && <Diagram graph={data.graph} onSelect={reveal} />}
       <Problem error={data.logProblem} />

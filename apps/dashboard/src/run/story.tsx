@@ -1,4 +1,4 @@
-import type { Mismatch, OperationRef, RunView } from "../shared.ts";
+import { type Mismatch, type OperationRef, type RunView, revealInvisible } from "../shared.ts";
 import { Icon } from "../ui/icon.tsx";
 
 /** Why the run is where it is, and what to do. */
@@ -9,7 +9,7 @@ export function Story({ view: { run, story, stage, thrown } }: { readonly view: 
     <section class={`story tone-${story.tone} is-${stage}`} aria-label="Where it stands">
       <Icon name={story.tone === "fine" ? calm : story.action === "approve" ? "wait" : "alert"} />
       <div>
-        <p class="sentence">{story.sentence}</p>
+        <p class="sentence">{revealInvisible(story.sentence)}</p>
         {story.advice && <p class="advice">{story.advice}</p>}
         {blocked?.mismatch && <Difference mismatch={blocked.mismatch} thrown={thrown} />}
         {blocked && (

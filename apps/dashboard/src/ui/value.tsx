@@ -1,17 +1,11 @@
 import { useMemo, useState } from "preact/hooks";
-import type { RecordedError } from "../shared.ts";
+import { type RecordedError, revealInvisible } from "../shared.ts";
 import { Copy, formatCount } from "./elements.tsx";
 
 const SHOWN_CHARS = 20_000;
 const TOKEN = /("(?:[^"\\]|\\.)*"(?::(?= ))?|-?\d[\d.e+-]*|true|false|null)/;
-/** Characters that would hide or reorder what an operator is asked to approve. */
-const INVISIBLE = /[\u007f-\u009f\u00ad\u061c\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069\ufeff\u{e0000}-\u{e007f}]/gu;
 
-const escapeUnits = (text: string) =>
-  text.replace(/./gs, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
-
-export const formatJson = (value: unknown): string =>
-  (JSON.stringify(value, null, 2) ?? "null").replace(INVISIBLE, escapeUnits);
+export const formatJson = (value: unknown): string => revealInvisible(JSON.stringify(value, null, 2) ?? "null");
 
 const classOf = (token: string) => (token.endsWith(":") ? "key" : token.startsWith('"') ? "string" : "literal");
 
