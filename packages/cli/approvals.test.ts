@@ -18,7 +18,13 @@ it("lists approvals with nothing hidden, and takes one decision for each", async
 
   expect((await dacapo(`approve ${id} --by ann`)).stdout).toBe("Approved by ann.\n");
   expect((await dacapo(`approve ${id} --by ann`)).stdout).toBe("Approved by ann already.\n");
-  expect(await dacapo(`reject ${id} --by bob`)).toMatchObject({ status: 2, stderr: expect.stringContaining('by "ann"') });
-  expect((await executeRun({ store, workflow: payout, runId: "r" })).output).toMatchObject({ approved: true, by: "ann" });
+  expect(await dacapo(`reject ${id} --by bob`)).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('by "ann"'),
+  });
+  expect((await executeRun({ store, workflow: payout, runId: "r" })).output).toMatchObject({
+    approved: true,
+    by: "ann",
+  });
   await store.close();
 });

@@ -248,6 +248,13 @@ export function createCommand(choose: (job: Job, flags: SharedFlags) => void) {
       async () => (await import("./commands/transfer.ts")).importRuns,
     ),
     command(
+      "keys",
+      "Say which encryption keys stored runs still need",
+      {},
+      ["--store $DATABASE_URL"],
+      async () => (await import("./commands/keys.ts")).keys,
+    ),
+    command(
       "migrate",
       "Create or upgrade the store's tables",
       {},

@@ -1,8 +1,9 @@
 import { isProblem, type WorkflowError } from "../core/errors.ts";
 import { type LogDecoder, loadDecoder } from "../core/log/decode.ts";
-import type { RunRow, StoreReader } from "../core/store/contract.ts";
+import { INTERNAL_PREFIX, type RunRow, type StoreReader } from "../core/store/contract.ts";
 import type { ExportedRow } from "./exported-row.ts";
 import { readRun, type ScannedRun, scanRuns, UNFINISHED } from "./scan.ts";
+import { wholeStream } from "./streams.ts";
 
 export interface Selection {
   /** Default: all. */
@@ -10,6 +11,9 @@ export interface Selection {
   readonly workflow?: string | undefined;
   readonly unfinished?: boolean;
 }
+
+/** Begins the line of a run that dacapo made for its own ends, such as a schedule. It moves, but is not counted. */
+export const INTERNAL_LINE: string = `{"runId":"${INTERNAL_PREFIX}`;
 
 const whole = (row: RunRow) => ({ logFrom: 0, inboxFrom: 0, inboxTo: row.inboxLength });
 
@@ -23,7 +27,7 @@ export async function* exportLines(
   for await (const run of selected(reader, selection)) {
     let line: string;
     try {
-      line = lineOf(decoder, run);
+      line = await lineOf(reader, decoder, run);
     } catch (error) {
       if (!isProblem(error, "corrupt-log") && !isProblem(error, "unsupported")) throw error;
       onUnreadable(error);
@@ -44,7 +48,7 @@ async function* selected(reader: StoreReader, { runIds, workflow, unfinished }: 
 }
 
 /** Both sequences only grow, so cutting them to the row's lengths gives the run as it was at one instant. */
-function lineOf(decoder: LogDecoder, { row, stored }: ScannedRun): string {
+async function lineOf(reader: StoreReader, decoder: LogDecoder, { row, stored }: ScannedRun): Promise<string> {
   const { runId, workflow, holdsKey, inboxOpen, strikes, waits, waitNames, note, inboxTaken, createdAt } = row;
   const log = decoder.log(runId, stored.log, 0, row.logLength).slice(0, row.logLength);
   const inbox = decoder.inbox(runId, stored.inbox, 0, row.inboxLength);
@@ -64,6 +68,12 @@ function lineOf(decoder: LogDecoder, { row, stored }: ScannedRun): string {
     createdAt,
     finishedAt: row.finishedAt,
     dueAt: row.token === null ? row.dueAt : row.updatedAt,
+    group: row.group,
+    priority: row.priority,
+    endsAt: row.endsAt ?? undefined,
+    tags: row.tags,
   };
-  return JSON.stringify({ runId, workflow, status, events: [...log, ...inbox], row: exported });
+  const hasStream = log.some((event) => event.type === "feature-required" && event.name === "streams");
+  const stream = hasStream ? await wholeStream(reader, row) : undefined;
+  return JSON.stringify({ runId, workflow, status, events: [...log, ...inbox], row: exported, stream });
 }

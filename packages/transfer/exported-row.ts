@@ -20,6 +20,10 @@ export const ExportedRow = S.Struct({
   createdAt: Time,
   finishedAt: S.NullOr(Time),
   dueAt: S.NullOr(Time),
+  group: S.optional(S.String),
+  priority: S.optional(S.Int.check(S.isInt32())),
+  endsAt: S.optional(Time),
+  tags: S.optional(S.Record(S.String, S.String)),
 });
 
 export type ExportedRow = typeof ExportedRow.Type;

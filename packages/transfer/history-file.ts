@@ -11,6 +11,7 @@ export interface FiledRun {
   readonly events: readonly unknown[];
   /** Its index row, if `export` wrote it. */
   readonly row?: unknown;
+  readonly stream?: unknown;
   readonly where: string;
 }
 
@@ -59,7 +60,7 @@ export async function* runsIn(bytes: Bytes, source: string, unnamedRunId?: strin
       if (typeof runId !== "string") {
         throw refusal("bad-request", `${where} names no run. Give it a "runId" that is a string.`);
       }
-      if (isRun) yield { runId, events: value.events as unknown[], row: value.row, where };
+      if (isRun) yield { runId, events: value.events as unknown[], row: value.row, stream: value.stream, where };
       else if (gathered.has(runId)) gathered.get(runId)?.events.push(event);
       else gathered.set(runId, { runId, events: [event], where });
     }

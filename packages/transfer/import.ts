@@ -8,8 +8,17 @@ import { type CursorEvent, type EventOf, EXTERNAL_SEQ_BASE, type History, isFina
 import { pendingRetry } from "../core/log/queries.ts";
 import { finishedRow } from "../core/row/finish.ts";
 import { noteOf, noteText } from "../core/row/note.ts";
-import type { Chunk, EventStore, InboxEntry, NewRun, RowPatch } from "../core/store/contract.ts";
+import {
+  type Chunk,
+  type EventStore,
+  INTERNAL_PREFIX,
+  type InboxEntry,
+  type NewRun,
+  type RowPatch,
+} from "../core/store/contract.ts";
+import { requireFeature } from "../core/store/features.ts";
 import { newRow } from "../core/store/rules.ts";
+import { checkTags } from "../core/tags.ts";
 import { parseInstant } from "../core/time.ts";
 import { charsOf } from "../runtime/reading/load.ts";
 import { retryTransient } from "../runtime/process/retry-transient.ts";
@@ -18,8 +27,12 @@ import { decodeExportedRow } from "./exported-row.ts";
 import { decodeGiven } from "./given-history.ts";
 import type { FiledRun } from "./history-file.ts";
 import { UNFINISHED } from "./scan.ts";
+import { checkStream, createWithStream } from "./streams.ts";
 
 type Restore = NonNullable<NewRun["restore"]>;
+/** What belongs to the run, beside what its row begins as. */
+type RowTerms = Omit<Restore, "inbox"> & Pick<NewRun, "group" | "priority" | "endsAt" | "tags">;
+export type ImportedRun = NewRun & { readonly stream?: readonly Chunk[] };
 type Start = EventOf<"run-started">;
 
 const CHUNK_CHARS = 1 << 20;
@@ -27,7 +40,10 @@ const BATCH_RUNS_MAX = 100;
 const BATCH_CHARS = 4 << 20;
 
 /** Checks a run from a file, and gives it the form that a store takes. `workflows` completes version 1 logs. */
-export async function toNewRun(filed: FiledRun, workflows?: ReadonlyMap<string, WorkflowDefinition>): Promise<NewRun> {
+export async function toNewRun(
+  filed: FiledRun,
+  workflows?: ReadonlyMap<string, WorkflowDefinition>,
+): Promise<ImportedRun> {
   const decoder = await loadDecoder();
   try {
     const history = decodeGiven(decoder, checkId(filed.runId, "run id"), filed.events, workflows);
@@ -35,14 +51,21 @@ export async function toNewRun(filed: FiledRun, workflows?: ReadonlyMap<string, 
     if (first.seq !== 0) throw new Error('It lacks the generations before its last. Write it with "dacapo export".');
     const { workflow, nonce, key } = first.data;
     if (!/^[!-~]{1,64}$/.test(nonce)) throw new Error(`Its nonce ${quote(nonce)} is not one that dacapo writes.`);
-    const run: NewRun = {
+    const { group, priority, endsAt, tags, ...row } =
+      filed.row === undefined ? { ...termsFromLog(history), ...rowFromLog(history) } : givenRow(filed.row);
+    const run: ImportedRun = {
       runId: filed.runId,
       workflow: checkId(workflow, "workflow name"),
       nonce,
       key: key === undefined ? null : checkId(key, "key"),
       note: "",
       log: chunksOf(history.cursor),
-      restore: { inbox: entriesOf(history), ...(filed.row === undefined ? rowFromLog(history) : givenRow(filed.row)) },
+      restore: { inbox: entriesOf(history), ...row },
+      ...(group !== undefined && { group: checkId(group, "group") }),
+      ...(priority && { priority }),
+      ...(endsAt !== undefined && { endsAt }),
+      ...(tags && { tags: checkTags(tags, "its row") }),
+      ...(filed.stream !== undefined && { stream: checkStream(filed.stream) }),
     };
     checkRow(run, history);
     return run;
@@ -78,13 +101,18 @@ function entriesOf({ inbox }: History): InboxEntry[] {
   });
 }
 
-function givenRow(row: unknown): Omit<Restore, "inbox"> {
+function givenRow(row: unknown): RowTerms {
   try {
-    const { createdAt, dueAt, ...state } = decodeExportedRow(row);
-    return { createdAt, dueAt, state };
+    const { createdAt, dueAt, group, priority, endsAt, tags, ...state } = decodeExportedRow(row);
+    return { createdAt, dueAt, group, priority, endsAt, tags, state };
   } catch (error) {
     throw new Error(`Its row is malformed: ${messageOf(error)}.`, { cause: error });
   }
+}
+
+function termsFromLog({ cursor }: History): Omit<RowTerms, keyof Restore> {
+  const { group, priority, tags } = (cursor[0] as Start).data;
+  return { group, priority, tags };
 }
 
 /** An unfinished run is left due, and the first pass over it lists its waits and sets its wake time. */
@@ -137,28 +165,36 @@ export interface ImportResult {
   readonly conflicts: readonly { readonly runId: string; readonly message: string }[];
 }
 
-const sizeOf = ({ log, restore }: NewRun) => charsOf({ log, inbox: restore?.inbox ?? [] });
+const sizeOf = ({ log, restore, stream = [] }: ImportedRun) =>
+  charsOf({ log: [...log, ...stream], inbox: restore?.inbox ?? [] });
 
 /** Creates each run whole, and changes none that exists. So it is safe to run again after any failure. */
 export async function importInto(
   store: EventStore,
-  runs: AsyncIterable<NewRun>,
+  runs: AsyncIterable<ImportedRun>,
   onProgress?: (done: number) => void,
 ): Promise<ImportResult> {
   const result = { imported: 0, present: 0, conflicts: [] as { runId: string; message: string }[] };
-  const create = async (run: NewRun) => {
-    const { created, row } = await retryTransient(() => store.create(run));
+  const create = async ({ stream = [], endsAt, ...given }: ImportedRun) => {
+    if (given.group !== undefined || given.priority)
+      requireFeature(store, "flow", `The group or priority of run ${quote(given.runId)}`);
+    if (given.tags) requireFeature(store, "search", `A tag of run ${quote(given.runId)}`);
+    const run = endsAt !== undefined && store.features?.flow ? { ...given, endsAt } : given;
+    const { created, row } = await (stream.length > 0
+      ? createWithStream(store, run, stream)
+      : retryTransient(() => store.create(run)));
+    const tally = run.workflow.startsWith(INTERNAL_PREFIX) ? { imported: 0, present: 0 } : result;
     const { runId, logLength, inboxLength } = newRow(run, 0);
     const conflict = (message: string) => void result.conflicts.push({ runId, message });
-    if (created) result.imported++;
+    if (created) tally.imported++;
     else if (row.runId !== runId) conflict(`Its key is held by run ${quote(row.runId)}.`);
     else if (row.nonce !== run.nonce) conflict("The store has another run with this id.");
-    else if (row.logLength >= logLength && row.inboxLength >= inboxLength) result.present++;
+    else if (row.logLength >= logLength && row.inboxLength >= inboxLength) tally.present++;
     else
       conflict("The store has an older copy of it. Cancel and delete that one first, or import into an empty store.");
   };
 
-  let batch: NewRun[] = [];
+  let batch: ImportedRun[] = [];
   let chars = 0;
   const flush = async () => {
     await Promise.all(batch.map(create));

@@ -2,7 +2,7 @@ import { isProblem } from "../../core/errors.ts";
 import { checkCount } from "../../core/limits.ts";
 import type { RunStatus } from "../../core/store/contract.ts";
 import { getHistory, listRuns, type RunRecord } from "../../dacapo/index.ts";
-import { explain, formatRelative, timelineOf } from "../../http/story/index.ts";
+import { explain, type Facts, factsOf, formatRelative, stageOf, timelineOf } from "../../http/story/index.ts";
 import { findRun } from "../find-run.ts";
 import { EXIT, type ExitStatus, type Invocation } from "../invocation.ts";
 import { printNextPage } from "../output/answers.ts";
@@ -32,6 +32,7 @@ export async function list(
   const statuses = status.flatMap((list) => list.toLowerCase().split(",")).map((word) => word.trim() as RunStatus);
   const query = { ...filters, status: statuses.length > 0 ? statuses : undefined };
   const runs: RunRecord[] = [];
+  const facts: Facts[] = [];
   let next = filters.after;
   try {
     await withStore(invocation, "existing", async (store) => {
@@ -39,6 +40,8 @@ export async function list(
         const size = Math.min(limit - runs.length, PAGE_RUNS_MAX);
         const page = await listRuns(store.readOnly(), { ...query, limit: size, after: next });
         runs.push(...page.runs);
+        if (!json)
+          facts.push(...(await Promise.all(page.runs.map((run) => factsOf(store.readOnly(), run, Date.now())))));
         next = page.next ?? undefined;
       } while (next !== undefined && runs.length < limit);
     });
@@ -48,12 +51,12 @@ export async function list(
   }
 
   const now = Date.now();
-  const row = (run: RunRecord) => [
+  const row = (run: RunRecord, index: number) => [
     run.runId,
     run.workflow,
-    statusText(run.status),
+    statusText(stageOf(run, facts[index])),
     styled("dim", formatRelative(Date.parse(run.createdAt), now)),
-    shorten(explain(run, now).sentence, DETAIL_CHARS_MAX),
+    shorten(explain(run, now, facts[index]).sentence, DETAIL_CHARS_MAX),
   ];
   if (json) out.json({ runs, next: next ?? null });
   else if (runs.length === 0) err.line(`No runs found in ${storeLabel(invocation)}.`);
@@ -75,7 +78,7 @@ export function show(invocation: Invocation, options: { run: string; all: boolea
     });
     const now = Date.now();
     const timeline = events && timelineOf(events);
-    const explanation = explain(run, now, timeline);
+    const explanation = explain(run, now, timeline ?? (await factsOf(store.readOnly(), run, now)));
     if (json) {
       const output = timeline?.end?.type === "run-completed" ? timeline.end.data.output : null;
       const { sentence, advice = null } = explanation;

@@ -3,7 +3,7 @@ import { rename, rm, stat } from "node:fs/promises";
 import { resolve } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { quote, type WorkflowError } from "../../core/errors.ts";
-import { exportLines } from "../../transfer/export.ts";
+import { exportLines, INTERNAL_LINE } from "../../transfer/export.ts";
 import { NO_RUNS_LINE, runsAtPath, runsIn } from "../../transfer/history-file.ts";
 import { importInto, toNewRun } from "../../transfer/import.ts";
 import { fileError } from "../../transfer/text.ts";
@@ -29,16 +29,20 @@ export function exportRuns(invocation: Invocation, options: ExportOptions): Prom
     const reader = store.readOnly();
     const named = await Promise.all(options.runs.map(async (id) => (await findRun(reader, id)).runId));
     const selection = { ...options, runIds: named.length > 0 ? [...new Set(named)] : undefined };
+    if (store.isSealed)
+      err.line(styled("yellow", "The store is encrypted, and this export is in the clear. Protect it."));
     const progress = new Progress(err);
     const unreadable: WorkflowError[] = [];
     let exported = 0;
     async function* lines() {
+      let isEmpty = true;
       for await (const line of exportLines(reader, selection, (error) => unreadable.push(error))) {
         yield `${safeJson(line)}\n`;
-        exported++;
+        isEmpty = false;
+        if (!line.startsWith(INTERNAL_LINE)) exported++;
         if (path || !out.isTerminal) progress.show(exported, undefined, () => `${count(exported, "run")} written`);
       }
-      if (exported + unreadable.length === 0) yield `${NO_RUNS_LINE}\n`;
+      if (isEmpty && unreadable.length === 0) yield `${NO_RUNS_LINE}\n`;
     }
     await (path ? writeWhole(path, lines()) : writeTo(shell.stdout, lines())).finally(() => progress.clear());
 

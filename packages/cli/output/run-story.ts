@@ -1,3 +1,4 @@
+import { isSealedMember } from "../../core/store/envelope.ts";
 import { type Explanation, formatDuration, formatRelative, labelOf, type Span } from "../../http/story/index.ts";
 import { stageOf, type Timeline } from "../../http/story/index.ts";
 import type { RunRecord } from "../../runtime/types.ts";
@@ -106,6 +107,12 @@ export function printStory({ out, hint }: Invocation, { run, explanation, timeli
   const facts = {
     key: run.key,
     parent: run.parent,
+    group: run.group,
+    priority: Boolean(run.priority) && String(run.priority),
+    tags: Object.entries(run.tags ?? {})
+      .map(([name, value]) => `${name}=${value}`)
+      .join("  "),
+    state: isSealedMember(run.state) ? "sealed" : run.state != null && valueText(run.state),
     started: when(run.createdAt),
     finished: when(run.finishedAt),
     continued: run.generation > 0 && `${count(run.generation, "time")}; the timeline is that of the latest`,

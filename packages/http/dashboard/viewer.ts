@@ -4,7 +4,7 @@ import { isProblem, refusal } from "../../core/errors.ts";
 import type { EventStore, RunRow, RunStatus } from "../../core/store/contract.ts";
 import { listRuns, recordOf } from "../../runtime/verbs/inspect.ts";
 import { readRow } from "../reading.ts";
-import { explain, isApproval, requestsOf, type Span, stageOf, thrownByCode, Timeline } from "../story/index.ts";
+import { explain, isApproval, factsOf, type Span, stageOf, thrownByCode, Timeline } from "../story/index.ts";
 import { type Followed, TimelineCache } from "./timeline-cache.ts";
 import { graphOf } from "./graph.ts";
 import type { ApprovalsView, DeliveryView, Overview, Row, RunsView, RunValues, RunView } from "./views.ts";
@@ -67,10 +67,10 @@ export class Viewer {
     const summaries = runs.map(async (run) => {
       const { runId, workflow, key, status, createdAt } = run;
       this.#workflows.add(workflow);
-      const requests = await requestsOf(this.#store, run, now);
-      const { tone, sentence } = explain(run, now, requests);
+      const facts = await factsOf(this.#store, run, now);
+      const { tone, sentence } = explain(run, now, facts);
       const story = { tone, sentence: sentence.slice(0, SENTENCE_CHARS_MAX) };
-      return { runId, workflow, key, status, stage: stageOf(run, requests), createdAt, story };
+      return { runId, workflow, key, status, stage: stageOf(run, facts), createdAt, story };
     });
     return { now, runs: await Promise.all(summaries), next };
   }
@@ -88,13 +88,14 @@ export class Viewer {
     const { changed, removed } = timeline.changesSince(isWhole ? 0 : Number(seenRevision));
     const { spans, start } = timeline;
     const now = this.#now();
-    const stage = stageOf(run, timeline);
+    const known = logProblem === null ? timeline : await factsOf(this.#store, run, now);
+    const stage = stageOf(run, known);
     const isAsking = stage !== "cancelling" && run.waits.some(isApproval);
     return {
       now,
       run,
       stage,
-      story: explain(run, now, timeline),
+      story: explain(run, now, known),
       mayRetry: run.status === "blocked" || timeline.mayRetry || (stage === "undoing" && run.blocked !== null),
       thrown: thrownByCode(run),
       startedAt: Date.parse(start?.at ?? run.createdAt),

@@ -3,7 +3,7 @@ import { describeOperation } from "../../core/machine/mismatch.ts";
 import type { OpenWait, RunRecord } from "../../runtime/types.ts";
 import { fieldsOf, itemsOf, textsOf } from "./unknown-json.ts";
 import type { Span } from "./span.ts";
-import type { Requests } from "./requests.ts";
+import type { Facts } from "./facts.ts";
 import { Timeline } from "./timeline.ts";
 import { formatDuration, formatRelative } from "./format.ts";
 
@@ -39,7 +39,7 @@ export function isApproval({ meta }: Pick<OpenWait, "meta">): boolean {
 }
 
 /** Says where a run stands at `now`. With its timeline, it can name the steps and children too. */
-export function explain(run: RunRecord, now: number, known?: Timeline | Requests): Explanation {
+export function explain(run: RunRecord, now: number, known?: Timeline | Facts): Explanation {
   const timeline = known instanceof Timeline ? known : undefined;
   const isFinished = run.status === "completed" || run.status === "failed" || run.status === "cancelled";
   const isCancelling = !isFinished && known?.isCancelRequested === true;
@@ -52,6 +52,8 @@ export function explain(run: RunRecord, now: number, known?: Timeline | Requests
   const wakeAt = run.wakeAt === null ? Number.POSITIVE_INFINITY : Date.parse(run.wakeAt);
   const undoing = `Undoing ${listOf(run.failedCompensations.map(({ step }) => step)) || "its steps"} again.`;
   const asked = isCancelling ? "It is being cancelled." : isFinished ? undoing : undefined;
+  const held = asked || run.owner !== null ? undefined : explainHeld(run, now, wakeAt);
+  if (held) return held;
   if (now - wakeAt >= OVERDUE_MS) {
     const story = explainNeglected(run, now - wakeAt);
     return asked ? { ...story, sentence: `${asked} ${story.sentence}` } : story;
@@ -68,7 +70,35 @@ export function explain(run: RunRecord, now: number, known?: Timeline | Requests
   if (wakeAt <= now) return { tone: "fine", sentence: "Ready to go on, with the next free worker." };
   if (run.status === "sleeping") return { tone: "fine", sentence: `Asleep, and wakes ${formatRelative(wakeAt, now)}.` };
   if (run.status === "retrying") return explainRetrying(open, formatRelative(wakeAt, now));
+  const sealed = known && "sealedWaits" in known ? known.sealedWaits : undefined;
+  if (sealed?.length) return { tone: "fine", sentence: `Waiting for ${listOf(sealed)}. Its content is sealed.` };
   return explainWaiting(run, now, timeline);
+}
+
+/** A hold that has ended is no reason any more: the run then waits for a worker like any other. */
+function explainHeld({ heldBy, group, workflow }: RunRecord, now: number, wakeAt: number): Explanation | undefined {
+  if (!heldBy || (heldBy !== "concurrency" && wakeAt <= now)) return undefined;
+  const when = Number.isFinite(wakeAt) ? formatRelative(wakeAt, now) : "later";
+  const held = (sentence: string, advice?: string): Explanation => ({
+    tone: "fine",
+    sentence,
+    ...(advice && { advice }),
+  });
+  switch (heldBy) {
+    case "start":
+      return held(`Held until its start time, ${when}.`);
+    case "debounce":
+      return held(`Held by its debounce. It starts ${when}, unless another start puts that off.`);
+    case "rate":
+      return held(`Held by a step's rate limit, and goes on or asks again ${when}.`);
+    case "concurrency":
+      return held(
+        `Held by the concurrency limit of ${quote(workflow)}${group ? `, in the group ${quote(group)}` : ""}.`,
+        "It goes on in its turn, when a run that has a slot parks or ends.",
+      );
+    default:
+      return held(`Held by ${quote(heldBy)}.`);
+  }
 }
 
 function explainNeglected(run: RunRecord, lateMs: number): Explanation {
