@@ -17,7 +17,7 @@ import { EXIT, type ExitStatus, type Invocation, type SharedFlags, type Shell } 
 import { hintsFor } from "./output/hints.ts";
 import { Printer, styled } from "./output/printer.ts";
 
-const { version } = createRequire(import.meta.url)("../../package.json") as { version: string };
+const { version } = createRequire(import.meta.url)("dacapo/package.json") as { version: string };
 
 const platform = Layer.provideMerge(
   NodeChildProcessSpawner.layer,

@@ -56,7 +56,11 @@ async function missingPackage(file: string): Promise<Record<string, unknown>> {
     createRequire(file).resolve("dacapo");
     return {};
   } catch {
-    return { dacapo: await import("../dacapo/index.ts"), "dacapo/graph": await import("../graph/index.ts") };
+    return {
+      dacapo: await import("../dacapo/index.ts"),
+      "dacapo/approvals": await import("../approvals/index.ts"),
+      "dacapo/graph": await import("../graph/index.ts"),
+    };
   }
 }
 

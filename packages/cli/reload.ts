@@ -5,11 +5,13 @@ import { fileURLToPath } from "node:url";
 import { isCode } from "./modules.ts";
 
 const QUIET_MS = 100;
-const OUR_FOLDER = fileURLToPath(new URL("../", import.meta.url));
-const OUR_BUILD = join(OUR_FOLDER, "../dist/");
+/** Where the package is linked and not installed, its own files are outside node_modules. They must stay loaded. */
+const OUR_FOLDERS = ["dist", "packages"].map((name) =>
+  join(createRequire(import.meta.url).resolve("dacapo/package.json"), "..", name, sep),
+);
 
 const isUsers = (file: string) =>
-  !file.includes(`${sep}node_modules${sep}`) && !file.startsWith(OUR_FOLDER) && !file.startsWith(OUR_BUILD);
+  !file.includes(`${sep}node_modules${sep}`) && !OUR_FOLDERS.some((folder) => file.startsWith(folder));
 
 /** Loads the user's code again and again in one process, and notices when it changes. */
 export class Reloader {
