@@ -1,19 +1,29 @@
 import { isProblem } from "../../core/errors.ts";
+import type { RateRequest, Reservation } from "../../core/store/contract.ts";
+import type { StreamAppend } from "../../core/store/rules.ts";
 import { batcher } from "../shared/batcher.ts";
 import { untilItWorks } from "../shared/lifecycle.ts";
-import { LOCKED, waitingOutLocks } from "../sql/locked.ts";
+import { callWaitingOutLocks, LOCKED, waitingOutLocks } from "../sql/locked.ts";
 import { Pool } from "../sql/pool.ts";
+import type { Additions } from "../sql/reader.ts";
 import { FROZEN_MS, type ServerSettings } from "../sql/server-options.ts";
 import { Slots } from "../sql/slots.ts";
 import type { Backend, BackendContext } from "../sql/store.ts";
+import { TurnFinder } from "../sql/turns.ts";
 import { noStoreError } from "../sql/versions.ts";
 import { type Answer, runToCreate, sizeOf, type Write } from "../sql/writes.ts";
+import { isComplete, readAdditions } from "./additions.ts";
+import { claimDue } from "./claim-due.ts";
+import { DIALECT } from "./dialect.ts";
 import { DUPLICATE, errnoOf, explain, isContention, NO_SUCH_DATABASE, stateOf } from "./errors.ts";
-import { applyWrites, claimDue } from "./group-commit.ts";
+import { applyWrites, limitedWorkflowOf } from "./group-commit.ts";
+import { reserveAll } from "./rates.ts";
 import { mysqlReader } from "./reader.ts";
 import { checkSchema, migrate } from "./schema.ts";
 import { type Send, Session, type SessionSettings } from "./session.ts";
 import { selectDueCount } from "./statements.ts";
+import { appendToStreams, type StreamAnswer } from "./streams.ts";
+import { sweeper } from "./sweep.ts";
 import { mysqlThroughTx, type TxContext } from "./through-tx.ts";
 import { mysqlTransactions } from "./transactions.ts";
 
@@ -55,7 +65,7 @@ export function mysqlBackend(settings: MysqlSettings, { givenNow, closing }: Bac
   );
   const withSession: typeof withAnySession = (work) => migrated().then(() => withAnySession(work));
   const sendAfter =
-    (ready: () => Promise<void>): Send =>
+    (ready: () => Promise<unknown>): Send =>
     (statements) =>
       ready().then(() => withAnySession((session) => session.send(statements)));
 
@@ -78,23 +88,65 @@ export function mysqlBackend(settings: MysqlSettings, { givenNow, closing }: Bac
       keyOf: (write) => write.request.runId,
       splitOn: (error) => isContention(error) || isCallersFault(error),
     });
-  const [writes, removals] = [group(2, true), group(1, false)];
+  // Claims under a limit wait for their workflow's lock, which must not hold up commits.
+  const [writes, removals, limitedClaims] = [group(2, true), group(1, false), group(1, true)];
+  const groupOf = (write: Write) =>
+    write.kind === "remove" ? removals : limitedWorkflowOf(write) === undefined ? writes : limitedClaims;
+  const waiting = { aloneMax: share, timeoutMs, closing, where };
   const txContext: TxContext = { where, database, givenNow, send: sendAfter(migrated), migrated };
   const transactions = mysqlTransactions(settings, txContext);
 
+  const { features: readable, ...reader } = mysqlReader({ send: txContext.send, scans, additions: migrated, givenNow });
+  const turns = new TurnFinder(DIALECT);
+  const sweep = sweeper(givenNow);
+
+  let seen: Additions | undefined;
+  const additionsSeen = async () =>
+    seen && isComplete(seen) ? seen : (seen = await readAdditions(sendAfter(checked)));
+
+  async function sendToStreams(
+    calls: readonly { request: StreamAppend }[],
+    skipLocked: boolean,
+  ): Promise<StreamAnswer[]> {
+    const appends = calls.map(({ request }) => request);
+    return withSession((session) => appendToStreams(session, appends, skipLocked)).catch((error: unknown) => {
+      if (isContention(error)) return calls.map(() => LOCKED);
+      throw error;
+    });
+  }
+  const appendToStream = callWaitingOutLocks<{ request: StreamAppend }, "appended" | "fenced">({
+    ...waiting,
+    together: batcher({
+      send: (calls) => sendToStreams(calls, true),
+      callsMax: 200,
+      bytesOf: ({ request }) => request.chunk.text.length,
+      keyOf: ({ request }) => request.runId,
+      splitOn: isCallersFault,
+    }),
+    alone: async (call) => (await sendToStreams([call], false))[0] ?? LOCKED,
+  });
+  const reserve = batcher<RateRequest, Reservation>({
+    send: (requests) => withSession((session) => reserveAll(session, requests, givenNow)),
+    splitOn: (error) => isContention(error) || isCallersFault(error),
+  });
+
   return {
-    reader: mysqlReader(txContext.send, scans),
-    readOnlyReader: mysqlReader(sendAfter(checked), scans),
+    reader,
+    readOnlyReader: mysqlReader({ send: sendAfter(checked), scans, additions: additionsSeen, givenNow }),
+    features: {
+      ...readable,
+      inboxBytes: true,
+      rates: { reserve },
+      streams: { ...readable.streams, append: (request) => appendToStream({ request }) },
+      sweep: () => migrated().then(({ hasTotals }) => withAnySession((session) => sweep(session, hasTotals))),
+    },
     throughTx: mysqlThroughTx(txContext),
     write: waitingOutLocks({
-      together: (write) => (write.kind === "remove" ? removals(write) : writes(write)),
+      ...waiting,
+      together: (write) => groupOf(write)(write),
       alone: async (write) => (await send([write], false))[0] ?? LOCKED,
-      aloneMax: share,
-      timeoutMs,
-      closing,
-      where,
     }),
-    claimDue: (request) => withSession((session) => claimDue(session, request, givenNow)),
+    claimDue: (request) => withSession((session) => claimDue(session, request, givenNow, turns)),
     async countDue(workflows) {
       const [[row] = []] = await scans.use(() => txContext.send([selectDueCount(workflows, givenNow())]));
       return Number(row?.runs);

@@ -1,29 +1,14 @@
-import type { ClaimDueRequest, ClaimDueResult, Claimed } from "../../core/store/contract.ts";
-import type { RunChange } from "../../core/store/decide.ts";
+import { type Answer, type AnswerTo, runToCreate, type Write } from "../../core/store/writes.ts";
 import { textOf, toRunRow } from "../sql/columns.ts";
 import { LOCKED } from "../sql/locked.ts";
 import { WorkingSet } from "../sql/working-set.ts";
-import { type Answer, type AnswerTo, runToCreate, type Write } from "../sql/writes.ts";
-import { hashOf, literal, tuple } from "./literals.ts";
+import { BEGIN, inTransaction, lockSlots, UNLOCK_SLOTS } from "./locks.ts";
 import type { Send, Session } from "./session.ts";
-import { NOW, RUNS, save, selectEntry, selectHolders } from "./statements.ts";
+import { lockRuns, NOW, save, selectEntry, selectHolders, selectIds } from "./statements.ts";
 
-// A plain select in these transactions sees rows that are not committed, and a locking one never does. A run that the
-// first finds and the second passes over is thus known to be held, even one that an open transaction has just created
-// and that an insert would have to wait for. Nothing is decided on a row that is not locked.
-const BEGIN = ["set transaction isolation level read uncommitted", "begin"];
-
-const lockRuns = (ids: readonly string[], skip: boolean) =>
-  `select * from ${RUNS} where run_id in ${tuple(ids)} for update${skip ? " skip locked" : ""}`;
-
-async function inTransaction<Result>(session: Session, work: () => Promise<Result>): Promise<Result> {
-  try {
-    return await work();
-  } catch (error) {
-    await session.send(["rollback"]).catch(() => session.close());
-    throw error;
-  }
-}
+/** For a claim under a limit, its workflow. */
+export const limitedWorkflowOf = ({ kind, request }: Write): string | undefined =>
+  kind === "claim" && request.concurrency ? request.workflow : undefined;
 
 /** Two trips: one to lock and read, and one to write and commit. */
 export function applyWrites(
@@ -37,10 +22,12 @@ export function applyWrites(
   const appends = writes.flatMap((write) => (write.kind === "append" ? [write.request] : []));
 
   return inTransaction(session, async () => {
+    const limited = writes.flatMap((write) => limitedWorkflowOf(write) ?? []);
+    const slots = limited.length > 0 ? await lockSlots(session, limited, givenNow) : undefined;
     const results = await session.send([
       ...BEGIN,
       lockRuns(ids, skipLocked),
-      `select run_id from ${RUNS} where run_id in ${tuple(ids)}`,
+      selectIds(ids),
       NOW,
       ...appends.map(({ runId, id }) => selectEntry(runId, id)),
       ...(keys.length > 0 ? [selectHolders(keys)] : []),
@@ -48,6 +35,7 @@ export function applyWrites(
     const [locked = [], seen = [], [clock] = [], ...rest] = results.slice(BEGIN.length);
     const set = new WorkingSet(givenNow() ?? Number(clock?.now));
     for (const row of locked) set.load(toRunRow(row));
+    for (const [workflow, groups] of slots ?? []) set.loadSlots(workflow, groups);
     appends.forEach(({ runId, id }, n) => {
       if (rest[n]?.length) set.loadEntryId(runId, id);
     });
@@ -63,65 +51,12 @@ export function applyWrites(
     const answers = writes.map((write) => {
       const { runId } = write.request;
       const holder = set.has(runId) ? undefined : holderOf.get(runToCreate(write)?.key ?? "");
+      const workflow = limitedWorkflowOf(write);
+      if (workflow !== undefined && !slots?.has(workflow)) return LOCKED;
       return held.has(runId) || (holder !== undefined && !set.has(holder)) ? LOCKED : set.apply(write);
     });
-    await session.send([...save(set.changes.values()), "commit"]);
+    await session.send([...save(set.changes.values()), "commit", ...(slots ? [UNLOCK_SLOTS] : [])]);
     return answers;
-  });
-}
-
-/**
- * Finds due runs without locking, and then locks them by id: a locking scan of the index would also lock the entry
- * after its last, and take its locks in the opposite order to a commit's.
- */
-export async function claimDue(
-  session: Session,
-  request: ClaimDueRequest,
-  givenNow: () => number | null,
-): Promise<ClaimDueResult> {
-  const { workflows, limit } = request;
-  if (workflows.length === 0) return { claimed: [] };
-  const hashes = workflows.map((workflow) => literal(hashOf(workflow)));
-  const soonest = (condition: string, count: number) => {
-    const each = hashes.map(
-      (hash, n) => `select * from (select run_id, due_at from dacapo_runs force index (by_due)
-        where workflow_hash = ${hash} and ${condition} order by due_at, run_id limit ${count}) s${n}`,
-    );
-    return `${each.join(" union all ")} order by due_at, run_id limit ${count}`;
-  };
-
-  return inTransaction(session, async () => {
-    const began = givenNow() ?? Number((await session.send([NOW]))[0]?.[0]?.now);
-    const dueBy = Math.max(began, request.dueBy ?? began);
-    const due = `due_at <= ${literal(dueBy)} and (token is null or due_at <= ${began})`;
-    const claimed: Claimed[] = [];
-    const taken = new Map<string, RunChange>();
-    let isOpen = false;
-    let after = "";
-    while (claimed.length < limit) {
-      const wanted = limit - claimed.length;
-      const [candidates = []] = await session.send([soonest(due + after, wanted)]);
-      const last = candidates.at(-1);
-      if (!last) break;
-      const ids = candidates.map((row) => textOf(row.run_id));
-      const [locked = [], [clock] = []] = (
-        await session.send([...(isOpen ? [] : BEGIN), lockRuns(ids, true), NOW])
-      ).slice(-2);
-      isOpen = true;
-      const set = new WorkingSet(givenNow() ?? Number(clock?.now));
-      const rows = locked.map(toRunRow).filter((row) => !taken.has(row.runId));
-      rows.sort((a, b) => Number(a.dueAt) - Number(b.dueAt));
-      claimed.push(...rows.flatMap((row) => set.takeIfDue(row, request) ?? []));
-      for (const [runId, change] of set.changes) taken.set(runId, change);
-      if (candidates.length < wanted) break;
-      const dueAt = Number(last.due_at);
-      after = ` and due_at >= ${dueAt} and (due_at > ${dueAt} or run_id > ${literal(textOf(last.run_id))})`;
-    }
-    const ending = isOpen ? [...save(taken.values()), "commit"] : [];
-    // Runs that are due and were passed over are left out, or a poller would spin for as long as they are locked.
-    const next = (await session.send([...ending, soonest(`due_at > ${began}`, 1)])).at(-1)?.[0];
-    if (claimed.length >= limit) return { claimed, nextDueInMs: 0 };
-    return next ? { claimed, nextDueInMs: Number(next.due_at) - began } : { claimed };
   });
 }
 

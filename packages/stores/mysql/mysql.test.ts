@@ -2,7 +2,7 @@ import mysql from "mysql2/promise";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { startRun } from "../../dacapo/index.ts";
 import { describeWith, freshDatabase, startServer } from "../../dev/servers/index.ts";
-import { storeConformance } from "../../testing/conformance/index.ts";
+import { featureConformance, storeConformance } from "../../testing/conformance/index.ts";
 import { closedLater, type Harness, hold, newRun, problem, second, withMarks } from "../sql/fixtures/harness.ts";
 import { testGolden } from "../sql/fixtures/golden.ts";
 import { testListing } from "../sql/fixtures/listing.ts";
@@ -33,6 +33,10 @@ const harness: Harness = {
 describeWith("mysql", "MySQL", () => {
   storeConformance("MysqlEventStore", async (options) => {
     return new MysqlEventStore({ ...options, ...(await freshDatabase("mysql")) });
+  });
+  featureConformance("MysqlEventStore", async (options) => {
+    const { url } = await freshDatabase("mysql");
+    return [1, 2, 3].map(() => new MysqlEventStore({ ...options, url }));
   });
   testOpening(harness);
   testGolden(harness);

@@ -1,8 +1,8 @@
 import { checkReadable, pendingMigrations } from "../sql/versions.ts";
 import { unavailableError } from "../sql/server-options.ts";
+import type { Additions } from "../sql/reader.ts";
+import { add, INNODB, isComplete, readAdditions } from "./additions.ts";
 import type { Session } from "./session.ts";
-
-const INNODB = "engine = InnoDB row_format = dynamic";
 
 /**
  * Released migrations never change. MySQL commits each of these statements by itself, so each must be safe to run
@@ -92,14 +92,17 @@ export async function checkSchema(session: Session, where: string): Promise<void
 }
 
 /** Needs no right to create anything once the schema is current. */
-export async function migrate(session: Session, where: string): Promise<void> {
-  if (pendingMigrations(MIGRATIONS, await readVersion(session), where).length === 0) return;
+export async function migrate(session: Session, where: string): Promise<Additions> {
+  const isCurrent = pendingMigrations(MIGRATIONS, await readVersion(session), where).length === 0;
+  const additions = await readAdditions(session.send);
+  if (isCurrent && isComplete(additions)) return additions;
   try {
     const [[lock] = []] = await session.send([`select get_lock(${LOCK_NAME}, ${LOCK_WAIT_S}) as taken`]);
     if (Number(lock?.taken) !== 1) throw unavailableError(where, "another process is still migrating it");
     for (const [version, statements] of pendingMigrations(MIGRATIONS, await readVersion(session), where)) {
       await session.send([...statements, `insert into dacapo_migrations values (${version})`]);
     }
+    return await add(session);
   } finally {
     // Frees the lock too.
     session.close();

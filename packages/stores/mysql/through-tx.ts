@@ -9,7 +9,7 @@ import type {
   RunRow,
   SqlClient,
 } from "../../core/store/contract.ts";
-import { firstRunRow, type SqlRow, textOf } from "../sql/columns.ts";
+import { firstRunRow, type SqlRow, textOf, toRunRow } from "../sql/columns.ts";
 import { Slots } from "../sql/slots.ts";
 import type { Backend } from "../sql/store.ts";
 import { queryThrough } from "../sql/transactions.ts";
@@ -22,6 +22,7 @@ import {
   save,
   selectEntry,
   selectHolders,
+  selectIds,
   selectRun,
   selectSequences,
   statementsToSave,
@@ -39,6 +40,9 @@ export interface TxContext {
 
 const NO_SUCH_SAVEPOINT = 1305;
 const CREATE_ATTEMPTS_MAX = 20;
+/** In UTF-16 units: roughly what one statement inserts, and what a row takes besides its texts. */
+const BATCH_SIZE = 128 * 1024;
+const ROW_SIZE = 400;
 
 /**
  * Calls in a transaction of any isolation level. Under MySQL's default, REPEATABLE READ, a plain read may be stale,
@@ -59,30 +63,46 @@ class Joined {
     return seen.length > 0 ? firstRunRow(await this.#query(`${selectRun(runId)} for update`)) : null;
   }
 
-  async create(run: NewRun): Promise<CreateResult> {
+  /** Few enough for one statement. */
+  async create(runs: readonly NewRun[]): Promise<CreateResult[]> {
+    const keys = runs.flatMap(({ key }) => key ?? []);
     // An insert finds what no read can: a rival that was not yet committed. After waiting for it, we look again.
     for (let attempt = 1; ; attempt++) {
-      const row = await this.lock(run.runId);
-      if (row) return { created: false, row };
+      const existing = await this.#find(selectIds(runs.map(({ runId }) => runId)));
+      const taken = new Set(existing.map((row) => textOf(row.run_id)));
+      const needsKeys = runs.some(({ runId, key }) => key !== null && !taken.has(runId));
+      for (const row of needsKeys ? await this.#find(selectHolders(keys)) : []) taken.add(textOf(row.run_id));
+      const rows = await this.#run([...taken].sort().map((runId) => `${selectRun(runId)} for update`));
       const set = await this.#workingSet();
-      for (const holder of run.key === null ? [] : await this.#find(selectHolders([run.key]))) {
-        const held = await this.lock(textOf(holder.run_id));
-        if (held) set.load(held);
-      }
-      const answer = set.apply({ kind: "create", request: run });
-      const { runs, keys, rest } = statementsToSave(set.changes.values());
+      for (const row of rows.flat()) set.load(toRunRow(row));
+      const answers = runs.map((request) => set.apply({ kind: "create", request }));
+      const saving = statementsToSave(set.changes.values(), Number.POSITIVE_INFINITY);
       let isInserted = false;
       try {
-        await this.#run(runs);
-        isInserted = runs.length > 0;
-        await this.#run([...keys, ...rest]);
-        return answer;
+        await this.#run(saving.runs);
+        isInserted = saving.runs.length > 0;
+        await this.#run([...saving.keys, ...saving.rest]);
+        return answers;
       } catch (error) {
         if (errnoOf(error) !== DUPLICATE || attempt === CREATE_ATTEMPTS_MAX) throw error;
         // A rollback to a savepoint would also undo what the application has sent meanwhile.
-        if (isInserted) await this.#query(`delete from dacapo_runs where run_id = ${literal(run.runId)}`);
+        const inserted = isInserted ? [...set.changes.keys()] : [];
+        await this.#run(inserted.map((runId) => `delete from dacapo_runs where run_id = ${literal(runId)}`));
       }
     }
+  }
+
+  async createMany(runs: readonly NewRun[]): Promise<CreateResult[]> {
+    const results: CreateResult[] = [];
+    let [batch, size]: [NewRun[], number] = [[], 0];
+    for (const [n, run] of runs.entries()) {
+      batch.push(run);
+      size += ROW_SIZE + run.note.length + JSON.stringify([run.runId, run.key, run.group, run.tags]).length;
+      if (size < BATCH_SIZE && n < runs.length - 1) continue;
+      results.push(...(await this.create(batch)));
+      [batch, size] = [[], 0];
+    }
+    return results;
   }
 
   async append(request: Append): Promise<AppendOutcome> {
@@ -170,7 +190,8 @@ export function mysqlThroughTx(context: TxContext): Backend["throughTx"] {
   }
 
   return {
-    create: (run, tx) => join(tx, (joined) => joined.create(run)),
+    create: (run, tx) => join(tx, async (joined) => (await joined.create([run]))[0] as CreateResult),
+    createMany: (runs, tx) => join(tx, (joined) => joined.createMany(runs)),
     append: (append, tx) => join(tx, (joined) => joined.append(append)),
     get: (runId, tx) => join(tx, (joined) => joined.lock(runId)),
     read: (request, tx) => join(tx, (joined) => joined.read(request)),

@@ -1,5 +1,7 @@
 import type { Chunk, InboxEntry, RunCount, RunRow, RunStatus } from "../../core/store/contract.ts";
-import { ALL_FIELDS, type FieldKind, ROW_FIELDS } from "../shared/fields.ts";
+import { slotlessFrom } from "../../core/store/rules.ts";
+import { ALL_FIELDS, FEATURE_FIELDS, type FieldKind, ROW_FIELDS } from "../shared/fields.ts";
+import { laneNow } from "./lanes.ts";
 
 /** A result row as any driver gives it: text may come as bytes, and a whole number as text or a BigInt. */
 export type SqlRow = Readonly<Record<string, unknown>>;
@@ -30,6 +32,22 @@ export function changedColumns(before: RunRow, after: RunRow): [column: string, 
   return changed.map(({ name, column }) => [column, toValue(after[name])]);
 }
 
+/** The columns that came after the first release. The last two are derived from the row, for claims in turns. */
+export const ADDED_COLUMNS: readonly string[] = [...FEATURE_FIELDS.map(({ column }) => column), "slotless_at", "lane"];
+
+/** Of `ADDED_COLUMNS`, those to write. Without `before`, those that are not null. */
+export function changedAddedColumns(before: RunRow | null, after: RunRow): [column: string, value: SqlValue][] {
+  const columns: [string, SqlValue][] = [];
+  for (const { name, column } of FEATURE_FIELDS) {
+    if ((before ? fieldOf(before, name) : undefined) !== fieldOf(after, name))
+      columns.push([column, toValue(fieldOf(after, name))]);
+  }
+  if ((before && slotlessFrom(before)) !== slotlessFrom(after)) columns.push(["slotless_at", slotlessFrom(after)]);
+  const hasMoved = before?.token !== after.token || (after.token === null && before.dueAt !== after.dueAt);
+  if (hasMoved) columns.push(["lane", laneNow(after)]);
+  return columns;
+}
+
 export function textOf(value: unknown): string {
   if (!(value instanceof Uint8Array)) return value as string;
   return Buffer.from(value.buffer, value.byteOffset, value.byteLength).toString();
@@ -51,7 +69,9 @@ const READERS: Record<FieldKind, (value: unknown) => unknown> = {
 /** Copies of this keep the engine's fast layout, which an object that is given so many fields one by one loses. */
 const BLANK_ROW: Record<string, unknown> = Object.fromEntries(ROW_FIELDS.map(({ name }) => [name, null]));
 
-export function toRunRow(columns: SqlRow): RunRow {
+export function toRunRow(stored: SqlRow): RunRow {
+  // SQLite keeps the features' columns as the members of one.
+  const columns: SqlRow = typeof stored.more === "string" ? { ...stored, ...JSON.parse(stored.more) } : stored;
   const row = { ...BLANK_ROW };
   for (const { name, column, kind } of ALL_FIELDS) {
     const value = columns[column];

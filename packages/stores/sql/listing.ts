@@ -28,7 +28,7 @@ export interface ListDialect {
   /** Where a removed run may leave its tags behind: a condition that `t` belongs to `r`. */
   readonly isTagOfRun?: string;
   /** Conditions that lead into the index of a workflow's runs, and that of the waits on a name. */
-  isWorkflow(workflow: string, bind: Bind): string;
+  readonly isWorkflow: (workflow: string, bind: Bind) => string;
   isWait(name: string, bind: Bind): string;
   /** A condition that `(created_at, run_id)` of this table comes before the pair, in a form that an index serves. */
   isBefore(table: string, createdAt: string, runId: string): string;

@@ -7,15 +7,20 @@ import type { Answer, AnswerTo, Write } from "./writes.ts";
 /** The answer for a run that another transaction holds. Nothing was written. */
 export const LOCKED: unique symbol = Symbol("locked");
 
-export type Attempt = (write: Write) => Promise<Answer | typeof LOCKED>;
+/** Any call that needs one run's lock. */
+interface OnRun {
+  readonly request: { readonly runId: string };
+}
 
-export interface Attempts {
+export type Attempt<Call = Write, Result = Answer> = (write: Call) => Promise<Result | typeof LOCKED>;
+
+export interface Attempts<Call = Write, Result = Answer> {
   /** In a group commit, which passes over locked runs. */
-  readonly together: Attempt;
+  readonly together: Attempt<Call, Result>;
   /** On a connection of its own, queueing for the lock for a short while. */
-  readonly alone: Attempt;
+  readonly alone: Attempt<Call, Result>;
   /** True for a write whose lock a group cannot pass over. */
-  readonly delaysGroup?: (write: Write) => boolean;
+  readonly delaysGroup?: (write: Call) => boolean;
   /** How many connections may be queueing at once. */
   readonly aloneMax: number;
   readonly timeoutMs: number;
@@ -27,16 +32,22 @@ const PAUSE_MS_MAX = 200;
 
 /** Makes a write wait for its own run, without holding up a group commit or using up the connections. */
 export function waitingOutLocks(attempts: Attempts): <W extends Write>(write: W) => Promise<AnswerTo<W>> {
+  return callWaitingOutLocks(attempts) as <W extends Write>(write: W) => Promise<AnswerTo<W>>;
+}
+
+export function callWaitingOutLocks<Call extends OnRun, Result>(
+  attempts: Attempts<Call, Result>,
+): (call: Call) => Promise<Result> {
   const { together, alone, timeoutMs, closing, where } = attempts;
   const lanes = new Slots(attempts.aloneMax);
 
-  async function retry(write: Write): Promise<Answer> {
+  async function retry(write: Call): Promise<Result> {
     const deadline = performance.now() + timeoutMs;
     for (let pauseMs = 1; performance.now() < deadline; pauseMs = Math.min(2 * pauseMs, PAUSE_MS_MAX)) {
       if (closing.aborted) throw closedError();
       const staysAlone = attempts.delaysGroup?.(write);
       const hasLane = staysAlone ? await lanes.take(PAUSE_MS_MAX) : lanes.tryTake();
-      let answer: Answer | typeof LOCKED = LOCKED;
+      let answer: Result | typeof LOCKED = LOCKED;
       if (hasLane) answer = await alone(write).finally(() => lanes.give());
       else if (!staysAlone) answer = await sleep(pauseMs).then(() => together(write));
       if (answer !== LOCKED) return answer;
@@ -48,8 +59,8 @@ export function waitingOutLocks(attempts: Attempts): <W extends Write>(write: W)
     );
   }
 
-  return async <W extends Write>(write: W) => {
+  return async (write) => {
     const answer = await together(write);
-    return (answer === LOCKED ? await retry(write) : answer) as AnswerTo<W>;
+    return answer === LOCKED ? retry(write) : answer;
   };
 }

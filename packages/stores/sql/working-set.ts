@@ -1,6 +1,8 @@
-import type { ClaimDueRequest, Claimed, RunRow } from "../../core/store/contract.ts";
+import type { ClaimDueRequest, Claimed, RunRow, Tags } from "../../core/store/contract.ts";
 import { type Decision, decide, decideDue, type RunChange } from "../../core/store/decide.ts";
+import { fillsSlot, type SlotsTaken } from "../../core/store/rules.ts";
 import { type AnswerTo, runToCreate, type Write } from "../../core/store/writes.ts";
+import { SlotTally } from "../shared/fairness.ts";
 
 /**
  * The rows that a transaction has locked. A database loads what its writes need, applies them here, and saves
@@ -12,6 +14,7 @@ export class WorkingSet {
   readonly #keyHolders = new Map<string, RunRow>();
   readonly #entryIds = new Set<string>();
   readonly #now: number;
+  #slots: Map<string, SlotTally> | undefined;
 
   constructor(now: number) {
     this.#now = now;
@@ -26,6 +29,13 @@ export class WorkingSet {
     this.#entryIds.add(`${runId}\0${id}`);
   }
 
+  /** The group of each slot that is taken in a workflow. Until it is loaded, the workflow has none free. */
+  loadSlots(workflow: string, groups: readonly (string | undefined)[]): void {
+    const tally = new SlotTally();
+    for (const group of groups) tally.add(group);
+    (this.#slots ??= new Map()).set(workflow, tally);
+  }
+
   has(runId: string): boolean {
     return this.#rows.has(runId);
   }
@@ -34,11 +44,17 @@ export class WorkingSet {
     const { runId } = write.request;
     const holder = this.#keyHolders.get(runToCreate(write)?.key ?? "");
     const hasEntry = write.kind === "append" && this.#entryIds.has(`${runId}\0${write.request.id}`);
-    return this.#keep(decide(write, { now: this.#now, row: this.#rows.get(runId), holder, hasEntry }));
+    const row = this.#rows.get(runId);
+    const slotsTaken = this.#slotsTaken(row ?? runToCreate(write));
+    return this.#keep(decide(write, { now: this.#now, row, holder, hasEntry, slotsTaken }));
   }
 
   takeIfDue(row: RunRow, request: ClaimDueRequest): Claimed | undefined {
-    return this.#keep(decideDue(request, { now: this.#now, row }));
+    return this.#keep(decideDue(request, { now: this.#now, row, slotsTaken: this.#slotsTaken(row) }));
+  }
+
+  #slotsTaken(run: Pick<RunRow, "workflow" | "group"> | undefined): SlotsTaken | undefined {
+    return run && this.#slots?.get(run.workflow)?.of(run.group);
   }
 
   #keep<Answer>({ answer, change }: Decision<Answer>): Answer {
@@ -47,6 +63,9 @@ export class WorkingSet {
     if (before?.holdsKey && before.key !== null) this.#keyHolders.delete(before.key);
     if (after) this.load(after);
     else this.#rows.delete(runId);
+    if (after && fillsSlot(after, this.#now) && !(before && fillsSlot(before, this.#now))) {
+      this.#slots?.get(after.workflow)?.add(after.group);
+    }
     for (const { id } of inbox) this.loadEntryId(runId, id);
     const earlier = this.changes.get(runId);
     const both = earlier && { ...earlier, after, log: earlier.log.concat(log), inbox: earlier.inbox.concat(inbox) };
@@ -60,4 +79,14 @@ export function waitsChanged({ before, after }: RunChange): { added: string[]; d
   if (before?.waitNames === after?.waitNames) return { added: [], dropped: [] };
   const [was, is] = [new Set(before?.waitNames), new Set(after?.waitNames)];
   return { added: [...is].filter((name) => !was.has(name)), dropped: [...was].filter((name) => !is.has(name)) };
+}
+
+type Tag = [name: string, value: string];
+
+/** Likewise for the index of tags. */
+export function tagsChanged({ before, after }: RunChange): { added: Tag[]; dropped: Tag[] } {
+  if (before?.tags === after?.tags) return { added: [], dropped: [] };
+  const onlyIn = (tags: Tags = {}, others: Tags = {}) =>
+    Object.entries(tags).filter(([name, value]) => others[name] !== value);
+  return { added: onlyIn(after?.tags, before?.tags), dropped: onlyIn(before?.tags, after?.tags) };
 }

@@ -1,29 +1,25 @@
-import type {
-  ClaimDueRequest,
-  ClaimDueResult,
-  ReadRequest,
-  ReadResult,
-  RunRow,
-  RunStatus,
-} from "../../core/store/contract.ts";
+import type { ClaimDueRequest, ClaimDueResult, ReadRequest, ReadResult, RunRow } from "../../core/store/contract.ts";
 import type { RunChange } from "../../core/store/decide.ts";
 import { livenessOf, thisProcess } from "../shared/liveness.ts";
 import {
+  changedAddedColumns,
   changedColumns,
   firstRunRow,
   RUN_COLUMNS,
+  type SqlValue,
   toChunk,
-  toCounts,
   toEntry,
-  toRunRow,
   valuesOf,
 } from "../sql/columns.ts";
-import { WorkingSet, waitsChanged } from "../sql/working-set.ts";
+import { liveGroups, slotHolders } from "../sql/dialect.ts";
+import type { TurnFinder } from "../sql/turns.ts";
+import { tagsChanged, WorkingSet, waitsChanged } from "../sql/working-set.ts";
 import { type AnswerTo, runToCreate, type Write } from "../sql/writes.ts";
+import { DIALECT, programOf, statementOf } from "./dialect.ts";
 import type { Program } from "./program.ts";
 
-const INSERT_RUN = `insert into dacapo_runs (${RUN_COLUMNS.join(", ")}, process)
-  values (${RUN_COLUMNS.map(() => "?").join(", ")}, ?)`;
+const INSERT_RUN = `insert into dacapo_runs (${RUN_COLUMNS.join(", ")}, process, lane, more)
+  values (${RUN_COLUMNS.map(() => "?").join(", ")}, ?, ?, ?)`;
 
 export function* get(runId: string): Program<RunRow | null> {
   return firstRunRow(yield ["select * from dacapo_runs where run_id = ?", [runId]]);
@@ -48,11 +44,6 @@ export function* read({ runId, logFrom, inboxFrom, inboxTo }: ReadRequest): Prog
   return { log: log.map(toChunk), inbox: inbox.map(toEntry) };
 }
 
-export function* count(workflow: string | undefined): Program<Partial<Record<RunStatus, number>>> {
-  const text = (where: string) => `select status, count(*) as runs from dacapo_runs ${where} group by status`;
-  return toCounts(yield workflow === undefined ? [text("")] : [text("where workflow = ?"), [workflow]]);
-}
-
 export function* countDue(workflows: readonly string[], now: number): Program<number> {
   const text = `select count(*) as runs from dacapo_runs indexed by dacapo_runs_due
     where workflow in (select value from json_each(?)) and due_at <= ?`;
@@ -73,6 +64,7 @@ export function* write<W extends Write>(call: W, now: number): Program<AnswerTo<
     const taken = yield ["select 1 as taken from dacapo_inbox where run_id = ? and entry_id = ?", [runId, id]];
     if (taken.length > 0) set.loadEntryId(runId, id);
   }
+  if (call.kind === "claim" && call.request.concurrency) yield* loadSlots(set, call.request.workflow, now);
   const answer = set.apply(call);
   for (const change of set.changes.values()) yield* save(change);
   return answer;
@@ -82,27 +74,43 @@ const DUE = `select run_id, due_at from dacapo_runs indexed by dacapo_runs_due
   where workflow = ? and due_at <= ? and (token is null or due_at <= ?) order by due_at limit ?`;
 
 const NEXT_DUE = `select due_at from dacapo_runs indexed by dacapo_runs_due
-  where workflow = ? and due_at is not null order by due_at limit 1`;
+  where workflow = ? and due_at > ? order by due_at limit 1`;
 
-export function* claimDue(request: ClaimDueRequest, now: number): Program<ClaimDueResult> {
-  const { workflows, limit, dueBy = now } = request;
+function* loadSlots(set: WorkingSet, workflow: string, now: number): Program<(string | undefined)[]> {
+  const groups = liveGroups(yield statementOf(slotHolders(DIALECT, workflow)), now);
+  set.loadSlots(workflow, groups);
+  return groups;
+}
+
+function* longestDue({ workflows, limit, dueBy }: ClaimDueRequest, now: number): Program<string[]> {
   const due = [];
-  for (const workflow of workflows) due.push(yield [DUE, [workflow, Math.max(now, dueBy), now, limit]]);
-  const longestDue = due.flat().sort((a, b) => Number(a.due_at) - Number(b.due_at));
+  for (const workflow of workflows) due.push(yield [DUE, [workflow, Math.max(now, dueBy ?? now), now, limit]]);
+  const inOrder = due.flat().sort((a, b) => Number(a.due_at) - Number(b.due_at));
+  return inOrder.slice(0, limit).map((row) => row.run_id as string);
+}
 
+export function* claimDue(request: ClaimDueRequest, now: number, turns: TurnFinder): Program<ClaimDueResult> {
+  const { workflows, limit, inTurns } = request;
   const set = new WorkingSet(now);
+  const slots = new Map<string, (string | undefined)[]>();
+  for (const name of workflows) if (inTurns?.concurrency.has(name)) slots.set(name, yield* loadSlots(set, name, now));
+  const { runIds, isFull } = inTurns
+    ? yield* programOf(turns.find({ request, now, slots, tried: new Set() }))
+    : { runIds: yield* longestDue(request, now), isFull: false };
+
   const claimed = [];
-  for (const { run_id } of longestDue.slice(0, limit)) {
-    const rows = yield ["select * from dacapo_runs where run_id = ?", [run_id as string]];
-    claimed.push(...rows.flatMap((row) => set.takeIfDue(toRunRow(row), request) ?? []));
+  for (const runId of runIds) {
+    const row = yield* get(runId);
+    const claim = row && set.takeIfDue(row, request);
+    if (claim) claimed.push(claim);
   }
   for (const change of set.changes.values()) yield* save(change);
 
-  let next = Number.POSITIVE_INFINITY;
-  for (const workflow of workflows) {
-    for (const row of yield [NEXT_DUE, [workflow]]) next = Math.min(next, Number(row.due_at));
+  let next = claimed.length >= limit ? now : Number.POSITIVE_INFINITY;
+  for (const workflow of claimed.length >= limit ? [] : workflows) {
+    for (const row of yield [NEXT_DUE, [workflow, now]]) next = Math.min(next, Number(row.due_at));
   }
-  return Number.isFinite(next) ? { claimed, nextDueInMs: Math.max(0, next - now) } : { claimed };
+  return { claimed, ...(Number.isFinite(next) && { nextDueInMs: next - now }), ...(isFull && { isFull }) };
 }
 
 export function* endLeasesOfTheDead(now: number): Program<void> {
@@ -117,15 +125,24 @@ export function* endLeasesOfTheDead(now: number): Program<void> {
 function* save(change: RunChange): Program<void> {
   const { runId, before, after } = change;
   const process = () => (after?.token == null ? null : thisProcess());
+  const added = after ? changedAddedColumns(before, after) : [];
+  const lane = added.at(-1)?.[0] === "lane" ? added.pop() : undefined;
+  const more = added.length > 0 ? JSON.stringify(Object.fromEntries(added)) : null;
   if (before && after) {
     const columns = changedColumns(before, after);
     if (before.token !== after.token) columns.push(["process", process()]);
-    if (columns.length > 0) {
-      const assignments = columns.map(([column]) => `${column} = ?`).join(", ");
-      yield [`update dacapo_runs set ${assignments} where run_id = ?`, [...columns.map(([, value]) => value), runId]];
+    if (lane) columns.push(lane);
+    const assignments = columns.map(([column]) => `${column} = ?`);
+    const values: SqlValue[] = columns.map(([, value]) => value);
+    if (more !== null) {
+      // A patch keeps the members that only a later release knows.
+      assignments.push("more = nullif(json_patch(coalesce(more, '{}'), ?), '{}')");
+      values.push(more);
     }
+    if (values.length > 0)
+      yield [`update dacapo_runs set ${assignments.join(", ")} where run_id = ?`, [...values, runId]];
   } else if (after) {
-    yield [INSERT_RUN, [...valuesOf(after), process()]];
+    yield [INSERT_RUN, [...valuesOf(after), process(), lane?.[1] ?? null, more]];
   } else {
     for (const table of ["runs", "log", "inbox"]) yield [`delete from dacapo_${table} where run_id = ?`, [runId]];
   }
@@ -136,10 +153,14 @@ function* save(change: RunChange): Program<void> {
   for (const { index, at, id, body } of change.inbox) {
     yield ["insert into dacapo_inbox values (?, ?, ?, ?, ?)", [runId, index, at, id, body]];
   }
-  const { added, dropped } = waitsChanged(change);
-  const createdAt = (after ?? before)?.createdAt ?? 0;
-  for (const name of dropped) {
-    yield ["delete from dacapo_waits where name = ? and created_at = ? and run_id = ?", [name, createdAt, runId]];
+  const [waits, tags] = [waitsChanged(change), tagsChanged(change)];
+  const run = [(after ?? before)?.createdAt ?? 0, runId];
+  for (const name of waits.dropped) {
+    yield ["delete from dacapo_waits where name = ? and created_at = ? and run_id = ?", [name, ...run]];
   }
-  for (const name of added) yield ["insert into dacapo_waits values (?, ?, ?)", [name, createdAt, runId]];
+  for (const name of waits.added) yield ["insert into dacapo_waits values (?, ?, ?)", [name, ...run]];
+  for (const tag of tags.dropped) {
+    yield ["delete from dacapo_tags where name = ? and value = ? and created_at = ? and run_id = ?", [...tag, ...run]];
+  }
+  for (const tag of tags.added) yield ["insert into dacapo_tags values (?, ?, ?, ?)", [...tag, ...run]];
 }

@@ -6,7 +6,7 @@ import { DatabaseSync, type SQLInputValue } from "node:sqlite";
 import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, expect, it, onTestFinished } from "vitest";
 import type { StoreNotice } from "../../core/store/contract.ts";
-import { storeConformance } from "../../testing/conformance/index.ts";
+import { featureConformance, storeConformance } from "../../testing/conformance/index.ts";
 import { closedLater, type Harness, hold, LEASE, newRun, problem, second, withMarks } from "../sql/fixtures/harness.ts";
 import { testGolden } from "../sql/fixtures/golden.ts";
 import { testListing } from "../sql/fixtures/listing.ts";
@@ -43,6 +43,10 @@ const harness: Harness = {
 };
 
 storeConformance("SqliteEventStore", (options) => new SqliteEventStore(freshPath(), options));
+featureConformance("SqliteEventStore", async (options) => {
+  const path = freshPath();
+  return [new SqliteEventStore(path, options), new SqliteEventStore(path, options)];
+});
 testOpening(harness);
 testGolden(harness);
 testListing(harness);

@@ -47,6 +47,12 @@ export function sqliteThroughTx(path: string, where: string, now: () => number):
 
   return {
     create: (request, tx) => run(tx, () => queries.write({ kind: "create", request }, now())),
+    createMany: (runs, tx) =>
+      run(tx, function* () {
+        const results = [];
+        for (const request of runs) results.push(yield* queries.write({ kind: "create", request }, now()));
+        return results;
+      }),
     append: (request, tx) => run(tx, () => queries.write({ kind: "append", request }, now())),
     get: (runId, tx) => run(tx, () => queries.get(runId)),
     read: (request, tx) => run(tx, () => queries.read(request)),
