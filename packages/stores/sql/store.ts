@@ -4,14 +4,12 @@ import { closedError, Gate } from "../shared/lifecycle.ts";
 import { BackedStore } from "../shared/store.ts";
 import { type Transactions, transact } from "./transact.ts";
 import { transactUsing } from "./transact-using.ts";
-import { type OpenTransaction, runTransaction } from "./transactions.ts";
 
 export type { BackendContext, Reader } from "../shared/backend.ts";
 
 export interface Backend extends AnyBackend {
   readonly throughTx: Omit<SqlFeatures, "transact" | "transactUsing">;
-  readonly transactions?: Transactions;
-  begin?(): Promise<OpenTransaction>;
+  readonly transactions: Transactions;
 }
 
 /** Adds what only SQL stores offer. */
@@ -27,12 +25,11 @@ export class SqlEventStore extends BackedStore {
       // Closing does not wait for a user's transaction: it rolls it back.
       transact: async (work, terms) => {
         if (gate.closing.aborted) throw closedError();
-        if (backend.begin) return runTransaction(await backend.begin(), work);
-        return transact(backend.transactions as Transactions, work, terms);
+        return transact(backend.transactions, work, terms);
       },
       transactUsing: async (source, work, terms) => {
         if (gate.closing.aborted) throw closedError();
-        return transactUsing(backend.transactions as Transactions, source, work, terms);
+        return transactUsing(backend.transactions, source, work, terms);
       },
     };
   }
