@@ -2,6 +2,7 @@ import { isProblem, refusal } from "../../core/errors.ts";
 import type { Operation, Work } from "../../core/machine/operation.ts";
 import type { SqlTransaction } from "../../core/store/contract.ts";
 import type { Encoded } from "../../core/values/json.ts";
+import { monotonicMs } from "../process/scope.ts";
 import { Attempt, type AttemptEnd, abortError } from "./attempt.ts";
 import type { Writer } from "./writer.ts";
 
@@ -48,6 +49,7 @@ export class Body {
   readonly #ended: Promise<AttemptEnd | undefined>;
   #isRunning = false;
   #isOver = false;
+  #beganAt: number | undefined;
 
   constructor(writer: Writer, operation: Operation<Work>, onAbandon: () => void) {
     let finish: (end?: AttemptEnd) => void;
@@ -66,6 +68,10 @@ export class Body {
   /** Aborted, with a `Rollback` or an `Abandoned`, when the body is no longer waited for. */
   get signal(): AbortSignal {
     return this.#cut.signal;
+  }
+
+  get ranForMs(): number {
+    return this.#beganAt === undefined ? 0 : monotonicMs() - this.#beganAt;
   }
 
   /** With the store's own transaction. */
@@ -114,6 +120,7 @@ export class Body {
     if (this.signal.aborted) return;
     await this.attempt.run(async () => {
       this.#isRunning = true;
+      this.#beganAt = monotonicMs();
       try {
         const value = await this.attempt.operation.request.transaction?.(handle as never);
         await pending();

@@ -1,7 +1,7 @@
 import { isProblem, quote, refusal } from "../../core/errors.ts";
 import { acceptResult, type Decided, recordResult } from "../../core/machine/attempts.ts";
-import { is, type Operation, type Work } from "../../core/machine/operation.ts";
-import type { Commit, CommitResult, SqlFeatures, TransactionSource } from "../../core/store/contract.ts";
+import type { Operation, Work } from "../../core/machine/operation.ts";
+import type { Commit, CommitResult, SqlFeatures } from "../../core/store/contract.ts";
 import type { Encoded } from "../../core/values/json.ts";
 import type { Attempt } from "./attempt.ts";
 import { ClaimLost } from "./claim.ts";
@@ -15,7 +15,7 @@ type Verdict = Failure | { readonly decided: Decided | undefined } | "undone";
 /** What one try leaves for the next, which follows an outage or a conflict. */
 interface Tries {
   isAbandoned: boolean;
-  /** A record was lost, perhaps to a change of the run's row. */
+  /** A try was lost at its record, perhaps to a change of the run's row, or after it had outlasted a lease. */
   locksRun: boolean;
 }
 
@@ -48,7 +48,7 @@ async function tryOnce(
   tries: Tries,
 ): Promise<Verdict> {
   const { claim, machine } = writer;
-  const { using } = operation.request as Work & { readonly using?: TransactionSource<unknown> };
+  const { using } = operation.request;
   if (claim.isLost) throw new ClaimLost();
   if (tries.isAbandoned) return "undone";
   const body = new Body(writer, operation, () => (tries.isAbandoned = true));
@@ -89,7 +89,7 @@ async function tryOnce(
   if (thrown instanceof Rollback) return thrown.failure;
   if (isProblem(thrown, "validation")) return { error: thrown, isRetryable: true };
   if (STEPS_OWN_PROBLEMS.some((kind) => isProblem(thrown, kind))) return { error: thrown, isRetryable: false };
-  tries.locksRun ||= sent !== undefined;
+  tries.locksRun ||= sent !== undefined || body.ranForMs >= claim.leaseMs;
   throw thrown;
 }
 
@@ -113,7 +113,7 @@ function record(writer: Writer, operation: Operation<Work>, result: Encoded): Re
   const seq = recordResult(machine, operation, result);
   const batch = machine.journal.nextBatch(true);
   // Winning closes the waits that it races, which must not take an answer whose sender was told that it won.
-  const racesWait = operation.rivals?.flat().some((rival) => is(rival, "wait") && rival.state === "open");
+  const racesWait = machine.waits.mayLoseTo(operation);
   const commit = claim.toCommit(
     racesWait
       ? { batch, patch: { waits: "", waitNames: [], strikes: 0 }, ifInboxLength: machine.mailbox.length }

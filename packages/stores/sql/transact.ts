@@ -38,7 +38,7 @@ export interface JoinedTransaction extends InsideTransaction {
 
 /** One kind of database. It is to end a transaction whose process has been silent for `silentMs`. */
 export interface Transactions {
-  begin(silentMs: number): Promise<OpenTransaction>;
+  begin(silentMs: number, locksRun: boolean): Promise<OpenTransaction>;
   join(client: SqlClient, silentMs: number): Promise<JoinedTransaction>;
   /** Where transactions take turns within the process. It gives the function that ends the turn. */
   takeTurn?(): Promise<() => void>;
@@ -125,7 +125,7 @@ export async function transact(
   work: (tx: SqlTransaction) => Promise<Commit>,
   terms?: TransactTerms,
 ): Promise<CommitResult> {
-  const beginning = database.begin(silentMsOf(terms));
+  const beginning = database.begin(silentMsOf(terms), terms?.locksRun ?? false);
   const open = await untilAborted(beginning, terms?.signal).catch((error: unknown) => {
     beginning.then((late) => late.end(), ignore);
     throw error;

@@ -59,12 +59,33 @@ function run(connection: Connection, text: string, params: readonly unknown[], r
 export function sqliteTransactions({ where, now, writeLock, begin }: TransactionsContext): Transactions {
   const passes = (error: unknown) => mayPass(error) && !isOwnDoing(error);
 
-  function opened(connection: Connection, endTurn: () => void): OpenTransaction {
+  function opened(connection: Connection, endTurn: () => void, idleMs: number | undefined): OpenTransaction {
     const { database } = connection;
     let failure: unknown;
+    let hasEnded = false;
+    // A body that hangs would keep the one write lock from every other run.
+    const idleTimer = idleMs === undefined ? undefined : setTimeout(end, idleMs).unref();
+
+    function end(): void {
+      if (hasEnded) return;
+      hasEnded = true;
+      clearTimeout(idleTimer);
+      try {
+        connection.rollBack();
+        if (failure && database.isOpen) database.exec("pragma query_only = off");
+      } catch {
+        connection.close();
+      }
+      endTurn();
+    }
 
     async function attempt<Result>(action: () => Result, otherwise: (error: unknown) => unknown): Promise<Result> {
       if (!database.isOpen) throw closedError();
+      if (hasEnded)
+        throw refusal(
+          "store-unavailable",
+          `${where} rolled back a transaction that was idle for ${idleMs} ms. Keep it short.`,
+        );
       // SQLite rolls back by itself after some errors. Later statements would then commit one by one.
       if (!database.isTransaction) throw passes(failure) ? explain(failure, where) : refused(failure);
       try {
@@ -72,6 +93,8 @@ export function sqliteTransactions({ where, now, writeLock, begin }: Transaction
       } catch (error) {
         failure = error;
         throw passes(error) || isProblem(error, "store-refused") ? explain(error, where) : otherwise(error);
+      } finally {
+        idleTimer?.refresh();
       }
     }
 
@@ -87,15 +110,7 @@ export function sqliteTransactions({ where, now, writeLock, begin }: Transaction
           (error) => (isOwnDoing(error) ? refused(error) : explain(error, where)),
         ),
       commit: () => attempt(() => connection.commit(), refused),
-      async end() {
-        try {
-          connection.rollBack();
-          if (failure && database.isOpen) database.exec("pragma query_only = off");
-        } catch {
-          connection.close();
-        }
-        endTurn();
-      },
+      end: async () => end(),
     };
   }
 
@@ -128,13 +143,14 @@ export function sqliteTransactions({ where, now, writeLock, begin }: Transaction
   const takeTurn = () => writeLock.take().then(() => () => writeLock.give());
 
   return {
-    async begin() {
+    async begin(silentMs, locksRun) {
       const endTurn = await takeTurn();
       const connection = await begin().catch((error: unknown) => {
         endTurn();
         throw error;
       });
-      return opened(connection, endTurn);
+      // A body that has come back from such a wait is slow and not hung, and gets the time that it needs.
+      return opened(connection, endTurn, locksRun ? undefined : silentMs);
     },
     join,
     takeTurn,
