@@ -1,16 +1,15 @@
-import type { StepContext } from "../core/context.ts";
+import type { StepContext, WorkflowContext } from "../core/context.ts";
 import {
   checkFunction,
   checkOptions,
   type EventDefinition,
   type InputArgument,
-  indexWorkflows,
   type WorkflowDefinition,
 } from "../core/definition.ts";
 import { quote, refusal } from "../core/errors.ts";
 import { checkId } from "../core/limits.ts";
 import { loadDecoder } from "../core/log/decode.ts";
-import type { CommitResult, EventStore } from "../core/store/contract.ts";
+import type { CommitResult, EventStore, Tags } from "../core/store/contract.ts";
 import { after, type Clock, type Duration, type Instant, parseDuration, parseInstant } from "../core/time.ts";
 import { MemoryEventStore, Scheduler, startRun } from "../dacapo/index.ts";
 import type { Logger, RunOutcome } from "../runtime/types.ts";
@@ -20,6 +19,7 @@ import { resolveSeed } from "./seed.ts";
 import { aroundBodies, type Body, type BodyCall, runBody } from "./simulation/bodies.ts";
 import { Catalogue, Instrumented } from "./simulation/instrument.ts";
 import { intercept, timed } from "./simulation/intercept.ts";
+import { wrapEveryScope } from "../core/machine/scopes.ts";
 import { VirtualTime } from "./simulation/virtual-time.ts";
 import { CONCURRENCY, LEASE_MS, SILENT } from "./simulation/worker.ts";
 
@@ -36,6 +36,14 @@ export interface TestRuntimeOptions {
   readonly logger?: Logger;
 }
 
+interface TestStartOptions {
+  readonly runId?: string;
+  readonly key?: string;
+  readonly startAt?: Instant;
+  readonly priority?: number;
+  readonly tags?: Tags;
+}
+
 export type StepMock = (step: StepContext & { readonly runId: string }) => unknown;
 
 /** Each call resolves once everything that is due has happened. */
@@ -46,7 +54,7 @@ export interface TestRuntime {
   now(): number;
   start<Input, Output>(
     workflow: WorkflowDefinition<Input, Output>,
-    ...rest: InputArgument<Input, [options?: { readonly runId?: string; readonly key?: string }]>
+    ...rest: InputArgument<Input, [options?: TestStartOptions]>
   ): Promise<RunOutcome<Output> & { readonly runId: string }>;
   /** Moves the clock on, stopping at each timer on the way. */
   advance(duration: Duration): Promise<void>;
@@ -77,12 +85,14 @@ export function createTestRuntime(options: TestRuntimeOptions = {}): TestRuntime
     }
     return runBody(time, (context) => mocked.mock({ ...context, runId }), step, time.now());
   };
-  const catalogue = new Catalogue(indexWorkflows(options.workflows ?? []));
+  const catalogue = new Catalogue(options.workflows);
   const workflows = new Instrumented(catalogue, (ctx, code) => {
-    const wrapped = aroundBodies(ctx, runOrMock);
-    const transaction: typeof ctx.transaction = (name, body, stepOptions) =>
-      mocks.has(name) ? wrapped.step(name, body as never, stepOptions) : wrapped.transaction(name, body, stepOptions);
-    return code({ ...wrapped, transaction });
+    const mockingTransactions = (scope: WorkflowContext): WorkflowContext => {
+      const transaction = (name: string, body: never, stepOptions: never) =>
+        mocks.has(name) ? scope.step(name, body, stepOptions) : scope.transaction(name, body, stepOptions);
+      return { ...scope, transaction: transaction as WorkflowContext["transaction"] };
+    };
+    return code(wrapEveryScope(aroundBodies(ctx, runOrMock), mockingTransactions));
   });
   const base = options.store?.({ clock: time }) ?? new MemoryEventStore({ clock: time });
   const driver = new TestDriver(time, base, workflows, options.logger ?? SILENT);
@@ -93,13 +103,13 @@ export function createTestRuntime(options: TestRuntimeOptions = {}): TestRuntime
     store,
     now: () => time.now(),
     async start(workflow, ...[input, startOptions = {}]) {
-      checkOptions(startOptions, ["runId", "key"], "start");
+      checkOptions(startOptions, ["runId", "key", "startAt", "priority", "tags"], "start");
       const standIn = workflows.of(workflow as WorkflowDefinition);
       if (catalogue.get(standIn.name) !== workflow) {
         throw refusal("bad-request", `Two workflows are named ${quote(standIn.name)}. Give each a name of its own.`);
       }
-      const { runId: wanted = `${standIn.name}-${++started}`, key } = startOptions;
-      const { runId } = await startRun({ workflow: standIn, runId: wanted, store, input, key } as never);
+      const { runId: wanted = `${standIn.name}-${++started}` } = startOptions;
+      const { runId } = await startRun({ ...startOptions, workflow: standIn, runId: wanted, store, input } as never);
       await driver.advance(0);
       return { ...(await readOutcome<never>(store, runId)), runId };
     },
@@ -141,7 +151,9 @@ class TestDriver {
       const result = await send();
       if (call.method === "create" || call.method === "append") markDue();
       const isCommitted = call.method === "commit" && (result as CommitResult).outcome === "committed";
-      const dueAt = isCommitted ? call.request.release?.dueAt : undefined;
+      const dueAt = isCommitted ? call.request.release?.dueAt : call.method === "create" && call.request.restore?.dueAt;
+      // A slot that was freed outside our scheduler may be wanted.
+      if (isCommitted && call.request.release && workflows.hasLimits) markDue();
       if (dueAt === "now") markDue();
       else if (typeof dueAt === "number") time.setTimer(dueAt, markDue);
       return result;

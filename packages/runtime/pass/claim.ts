@@ -225,6 +225,7 @@ export class Claim {
       ifInboxLength,
       patch,
       release: release && this.#paced(release),
+      freedBytes: this.store.features?.inboxBytes && batch?.freedBytes,
     };
   }
 

@@ -16,9 +16,11 @@ function watchInterrupted({ claim, machine }: Writer): (batch: Batch) => boolean
   const open = claim.row.strikes > 0 ? [...machine.operations.open.values()].filter(isWork) : [];
   const interrupted = open
     .filter(({ timer }) => (timer?.at ?? 0) <= claim.now())
-    .map((operation) => ({ operation, failedAttempts: operation.request.failedAttempts }));
-  const hasEnded = ({ operation, failedAttempts }: (typeof interrupted)[number]) =>
-    operation.state !== "open" || operation.request.failedAttempts > failedAttempts;
+    .map(({ id, request }) => ({ id, failedAttempts: request.failedAttempts }));
+  const hasEnded = ({ id, failedAttempts }: (typeof interrupted)[number]) => {
+    const operation = machine.operations.open.get(id);
+    return !operation || !isWork(operation) || operation.request.failedAttempts > failedAttempts;
+  };
   return (batch) => {
     for (let last = interrupted.at(-1); last && hasEnded(last); last = interrupted.at(-1)) interrupted.pop();
     // A long body that saves memos as it goes is getting somewhere too.

@@ -1,4 +1,5 @@
 import type { Compensation, StepContext, StepOptions, WorkflowContext } from "../../core/context.ts";
+import { wrapEveryScope } from "../../core/machine/scopes.ts";
 import { watched } from "./ambient.ts";
 import { Tally } from "./schedule.ts";
 import type { VirtualTime } from "./virtual-time.ts";
@@ -11,6 +12,7 @@ export interface BodyCall {
   readonly name: string;
   readonly n: number;
   readonly hasTimeout: boolean;
+  readonly isPipelined: boolean;
 }
 
 /** Is given each attempt at a body, to run as it likes. */
@@ -19,11 +21,17 @@ export type AroundBody = (call: BodyCall, body: Body, step: StepContext) => unkn
 /** A ctx whose steps and compensations go through `around`. Bad arguments are left for the engine to refuse. */
 export function aroundBodies(ctx: WorkflowContext, around: AroundBody): WorkflowContext {
   const counts = new Tally();
+  return wrapEveryScope(ctx, (each) => withBodies(each, around, counts));
+}
 
+function withBodies(ctx: WorkflowContext, around: AroundBody, counts: Tally): WorkflowContext {
   const call = <Result>(name: string, options: StepOptions | undefined, make: (wrap: Wrap) => Result): Result => {
     let n = 0;
     const hasTimeout = options?.timeout !== undefined;
-    const result = make((kind, body, step) => around({ runId: ctx.runId, kind, name, n, hasTimeout }, body, step));
+    const isPipelined = options?.pipelined === true;
+    const result = make((kind, body, step) =>
+      around({ runId: ctx.runId, kind, name, n, hasTimeout, isPipelined }, body, step),
+    );
     // A call that is refused takes no identity.
     n = counts.next(name);
     return result;
@@ -109,6 +117,5 @@ function trackWork(time: VirtualTime, step: StepContext): { step: StepContext; e
 
   step.signal.addEventListener("abort", onAbort);
   update();
-  const { signal, attempt, idempotencyKey, recall } = step;
-  return { step: { signal, attempt, idempotencyKey, recall, memo }, end };
+  return { step: { ...step, memo }, end };
 }

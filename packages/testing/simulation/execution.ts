@@ -3,6 +3,7 @@ import type { WorkflowContext } from "../../core/context.ts";
 import { resolveEvent } from "../../core/definition.ts";
 import { messageOf, quote } from "../../core/errors.ts";
 import { describeOperation } from "../../core/machine/mismatch.ts";
+import { wrapEveryScope } from "../../core/machine/scopes.ts";
 import { type Watcher, watched } from "./ambient.ts";
 import type { Drifts } from "./drift.ts";
 import { Tally } from "./schedule.ts";
@@ -41,7 +42,7 @@ export class Execution {
 
   /** The code gets the engine's own promises, so being watched adds no await to it. */
   run(ctx: WorkflowContext, code: (ctx: WorkflowContext) => Promise<unknown>): Promise<unknown> {
-    const result = watched(this.#watcher, () => code(this.#traced(ctx)));
+    const result = watched(this.#watcher, () => code(wrapEveryScope(ctx, (each) => this.#traced(each))));
     Promise.resolve(result).then(
       (output) => this.#did(`returned ${textOf(output)}`),
       (error: unknown) => this.#did(`threw ${quote(messageOf(error))}`),
@@ -100,6 +101,7 @@ export class Execution {
       sleepUntil: after(ctx.sleepUntil, unnamed("sleep")),
       now: after(ctx.now, unnamed("now")),
       random: after(ctx.random, unnamed("random")),
+      compensate: after(ctx.compensate, unnamed("compensate")),
       uuid: after(ctx.uuid, unnamed("uuid")),
       waitForEvent: after(ctx.waitForEvent, (promise, event) =>
         this.#operation("wait", resolveEvent(event).name, promise),

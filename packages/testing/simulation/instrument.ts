@@ -1,5 +1,6 @@
 import type { WorkflowContext } from "../../core/context.ts";
-import { checkWorkflow, isWorkflow, type WorkflowDefinition, workflow } from "../../core/definition.ts";
+import { checkWorkflow, indexWorkflows, isWorkflow, type WorkflowDefinition, workflow } from "../../core/definition.ts";
+import { wrapEveryScope } from "../../core/machine/scopes.ts";
 
 /** Runs one execution of a workflow's function, with whatever ctx it likes. */
 export type Execute = (ctx: WorkflowContext, run: (ctx: WorkflowContext) => Promise<unknown>) => Promise<unknown>;
@@ -8,6 +9,14 @@ export type Execute = (ctx: WorkflowContext, run: (ctx: WorkflowContext) => Prom
 export class Catalogue extends Map<string, WorkflowDefinition> {
   /** A test reads a run after its end, so by default none is deleted. */
   keepsRetention = false;
+  /** A simulation is of one run, which starts at once. */
+  keepsTriggers = true;
+
+  /** The workflow of an `onFailure` is left out, since a stand-in brings its own. */
+  constructor(workflows: readonly WorkflowDefinition[] = []) {
+    indexWorkflows(workflows);
+    super(workflows.map((definition) => [definition.name, definition]));
+  }
 }
 
 /** Stand-ins for the catalogue's workflows, which run through `execute`. Children join the catalogue when called. */
@@ -25,8 +34,13 @@ export class Instrumented {
     return [...this.#catalogue.values()].map((definition) => this.of(definition));
   }
 
+  get hasLimits(): boolean {
+    return [...this.#catalogue.values()].some(({ options }) => options.concurrency);
+  }
+
   named(name: string): WorkflowDefinition {
-    return this.of(this.#catalogue.get(name) as WorkflowDefinition);
+    const definition = this.#catalogue.get(name);
+    return definition ? this.of(definition) : (indexWorkflows(this.all).get(name) as WorkflowDefinition);
   }
 
   of(definition: WorkflowDefinition): WorkflowDefinition {
@@ -34,14 +48,21 @@ export class Instrumented {
     const known = this.#standIns.get(name);
     if (known) return known;
     this.#catalogue.set(name, definition);
-    const kept = this.#catalogue.keepsRetention ? options : { ...options, retention: undefined };
-    const standIn = workflow(
-      name,
-      (ctx, input) => this.#execute(this.#withChildren(ctx), (wrapped) => run(wrapped, input as never)),
-      kept,
-    );
+    const standIn = workflow(name, this.#instrument(run), {
+      ...options,
+      ...(!this.#catalogue.keepsRetention && { retention: undefined }),
+      ...(!this.#catalogue.keepsTriggers && { schedule: undefined, debounce: undefined }),
+      onFailure: options.onFailure && this.#instrument(options.onFailure),
+    });
     this.#standIns.set(name, standIn);
     return standIn;
+  }
+
+  #instrument(run: WorkflowDefinition["run"]): (ctx: WorkflowContext, input: unknown) => Promise<unknown> {
+    return (ctx, input) => {
+      const withChildren = wrapEveryScope(ctx, (scope) => this.#withChildren(scope));
+      return this.#execute(withChildren, (wrapped) => run(wrapped, input as never));
+    };
   }
 
   #withChildren(ctx: WorkflowContext): WorkflowContext {

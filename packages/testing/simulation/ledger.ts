@@ -1,4 +1,4 @@
-import { quote, refusal } from "../../core/errors.ts";
+import { quote } from "../../core/errors.ts";
 import type { CursorEvent } from "../../core/log/events.ts";
 import { idOfEvent, type Settlement, settles } from "../../core/machine/operation.ts";
 import type { Commit, NewRun } from "../../core/store/contract.ts";
@@ -28,6 +28,8 @@ export class RunLedger {
   readonly label: string;
   generationStart = 0;
   generation = 0;
+  /** It was created again after it had been deleted. */
+  isRepeat = false;
 
   constructor(run: NewRun, label: string) {
     this.runId = run.runId;
@@ -77,7 +79,9 @@ export class Ledger {
   }
 
   created(run: NewRun): void {
-    if (this.runs.has(run.runId)) throw refusal("internal", `The run ${quote(run.runId)} was created twice.`);
+    const first = this.runs.get(run.runId);
+    // A stalled worker can bring a deleted child back. It must then start no step.
+    if (first) return void this.runs.set(run.runId, Object.assign(new RunLedger(run, first.label), { isRepeat: true }));
     const nth = this.runs.size === 0 ? 0 : this.#children.next(run.workflow) + 1;
     const label = nth === 0 ? "" : `child ${quote(run.workflow)}${nth > 1 ? ` (run ${nth})` : ""}`;
     this.runs.set(run.runId, new RunLedger(run, label));

@@ -54,6 +54,7 @@ export async function runTrial(scenario: Scenario, plan: Plan): Promise<Trial> {
   const world = new World({ runId: `sim-${++trials}`, time, store, plan, seed });
   const catalogue = new Catalogue();
   catalogue.keepsRetention = scenario.keepsRetention === true;
+  catalogue.keepsTriggers = false;
   const fleet = new Fleet(world, scenario, catalogue);
   try {
     const standIn = new Instrumented(catalogue, (ctx, code) => code(ctx)).of(workflow);
