@@ -1,12 +1,24 @@
 import type { FinalEvent } from "../log/events.ts";
 import type { RowPatch } from "../store/contract.ts";
 import { after } from "../time.ts";
-import { ACQUITTED } from "./blame.ts";
-import { noteText, type RunNote, UNBLOCKED } from "./note.ts";
+import { noteText, type RunNote } from "./note.ts";
 import type { Keeping } from "./start.ts";
 
 const FAILURES_NOTED_MAX = 100;
 const MESSAGE_CHARS_MAX = 1000;
+
+/** Members of the note that end with the run. All others are carried, those of a later release too. */
+const UNFINISHED: ReadonlySet<string> = new Set<keyof RunNote>([
+  "trace",
+  "parked",
+  "heldBy",
+  "reserved",
+  "blocked",
+  "tries",
+  "trials",
+  "trial",
+  "reopened",
+]);
 
 const STATUS_OF = { "run-completed": "completed", "run-failed": "failed", "run-cancelled": "cancelled" } as const;
 
@@ -21,20 +33,15 @@ export function finishedRow(final: FinalEvent, keeping: Keeping, before: RunNote
   // A run that retryRun can still act on is kept, whatever the retention.
   const mayExpire = final.type !== "run-failed" && !failedCompensations;
   const note: RunNote = {
-    ...before,
-    ...UNBLOCKED,
-    trace: undefined,
-    parked: undefined,
-    heldBy: undefined,
-    reserved: undefined,
-    ...ACQUITTED,
-    reopened: undefined,
     effectsDone: before.effectsDone === undefined ? undefined : final.seq,
     error: final.type === "run-failed" ? final.data.problem : undefined,
     failedCompensations,
     owed: before.parent && true,
     deleteAt: mayExpire && keeping.retentionMs !== undefined ? after(finishedAt, keeping.retentionMs) : undefined,
   };
+  for (const member in before) {
+    if (!(member in note) && !UNFINISHED.has(member)) Reflect.set(note, member, Reflect.get(before, member));
+  }
   const patch: RowPatch = {
     status: statusOf(final),
     finishedAt,

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { requireFeature } from "../../core/store/features.ts";
 import { quote } from "../../core/errors.ts";
-import type { ClaimDueRequest, Claimed, ConcurrencyLimit, RunRow } from "../../core/store/contract.ts";
+import type { ClaimDueRequest, ClaimDueResult, Claimed, ConcurrencyLimit, RunRow } from "../../core/store/contract.ts";
 import { outsideRequests } from "../process/async-context.ts";
 import { retryTransient } from "../process/retry-transient.ts";
 import { monotonicMs } from "../process/scope.ts";
@@ -15,11 +15,11 @@ const CLAIMS_AT_ONCE_MAX = 1000;
 const SLOT_POLL_MS = 200;
 
 export interface Haul {
-  readonly claimed: readonly Claimed[];
-  readonly passes: readonly Promise<PassEnd>[];
+  readonly claimed: Claimed[];
+  readonly passes: Promise<PassEnd>[];
   /** More runs may be due than there was room for. */
-  readonly isCapped: boolean;
-  readonly nextDueInMs: number | undefined;
+  isCapped: boolean;
+  nextDueInMs: number | undefined;
 }
 
 /** On a store that can, claims are always made in turns: any run may have been given a group or a priority. */
@@ -40,6 +40,7 @@ export class Intake {
   readonly #names: readonly string[];
   readonly #inTurns: ClaimDueRequest["inTurns"];
   readonly #unstarted = new Set(SERVICES);
+  #wasCapped = true;
   #last: Promise<unknown> = Promise.resolve();
 
   constructor(settings: Settings, worker: Worker) {
@@ -65,17 +66,36 @@ export class Intake {
   }
 
   async #fill(occasion: Occasion): Promise<Haul> {
-    const { store, owner, leaseMs } = this.#settings;
     const worker = this.#worker;
     if (this.#names.length === 0) return { claimed: [], passes: [], isCapped: false, nextDueInMs: undefined };
     if (this.#unstarted.size > 0 && worker.isOpen) await this.#startServices(occasion);
-    let askedAt = monotonicMs();
-    const revisited = this.#room > 0 && worker.blocked.isDue ? await this.#claimBlocked(this.#room) : [];
-    const passes = worker.take(revisited, askedAt, occasion);
+    const haul: Haul = { claimed: [], passes: [], isCapped: true, nextDueInMs: undefined };
+    const take = (claimed: readonly Claimed[], askedAt: number) => {
+      haul.claimed.push(...claimed);
+      haul.passes.push(...worker.take(claimed, askedAt, occasion));
+    };
+    const revisit = async () => {
+      const askedAt = monotonicMs();
+      if (this.#room > 0 && worker.blocked.isDue) take(await this.#claimBlocked(this.#room), askedAt);
+    };
+    // An idle worker starts what is due before it searches. A busy one would never have room left afterwards.
+    const searchesFirst = this.#wasCapped;
+    if (searchesFirst) await revisit();
     const limit = this.#room;
-    if (limit <= 0) return { claimed: revisited, passes, isCapped: true, nextDueInMs: undefined };
+    if (limit > 0) {
+      const { claimed, nextDueInMs, isFull, askedAt } = await this.#claimDue(limit, occasion);
+      take(claimed, askedAt);
+      haul.isCapped = claimed.length === limit;
+      haul.nextDueInMs = isFull ? Math.min(nextDueInMs ?? SLOT_POLL_MS, SLOT_POLL_MS) : nextDueInMs;
+    }
+    if (!searchesFirst) await revisit().catch((error: unknown) => worker.hooks.report(TICK, error));
+    this.#wasCapped = haul.isCapped ||= worker.blocked.isPressing;
+    return haul;
+  }
 
-    const dueBy = occasion.clock && Math.floor(occasion.clock.now());
+  #claimDue(limit: number, { clock }: Occasion): Promise<ClaimDueResult & { readonly askedAt: number }> {
+    const { store, owner, leaseMs } = this.#settings;
+    const dueBy = clock && Math.floor(clock.now());
     const request = {
       workflows: this.#names,
       limit,
@@ -85,16 +105,10 @@ export class Intake {
       owner,
       leaseMs,
     };
-    const { claimed, nextDueInMs, isFull } = await retryTransient(() => {
-      askedAt = monotonicMs();
-      return store.claimDue(request);
+    return retryTransient(async () => {
+      const askedAt = monotonicMs();
+      return { ...(await store.claimDue(request)), askedAt };
     });
-    return {
-      claimed: revisited.concat(claimed),
-      passes: passes.concat(worker.take(claimed, askedAt, occasion)),
-      isCapped: claimed.length === limit || worker.blocked.isPressing,
-      nextDueInMs: isFull ? Math.min(nextDueInMs ?? SLOT_POLL_MS, SLOT_POLL_MS) : nextDueInMs,
-    };
   }
 
   /** One that fails holds no run up, and is tried again at the next look. */
