@@ -1,10 +1,12 @@
 import { checkFunction, checkOptions } from "./arguments.ts";
 import type { WorkflowContext } from "./context.ts";
 import { refusal, show } from "./errors.ts";
+import { failureSchema } from "./failure-handler.ts";
+import { checkOwnId } from "./ids.ts";
 import { checkId } from "./limits.ts";
 import type { Jsonified } from "./values/json-type.ts";
 import type { Schema, SchemaInput, SchemaOutput } from "./values/schema-type.ts";
-import { checkWorkflowOptions, type WorkflowOptions } from "./workflow-options.ts";
+import { checkWorkflowOptions, failureHandlerName, type WorkflowOptions } from "./workflow-options.ts";
 
 export { checkFunction, checkOptions, type WorkflowOptions };
 
@@ -32,6 +34,7 @@ export interface EventDefinition<Payload = unknown, Sent = never> {
 
 // Registered symbols, so that two copies of the package recognise each other's definitions.
 const WORKFLOW = Symbol.for("dacapo.workflow");
+const FAILURE_HANDLER = Symbol.for("dacapo.onFailure");
 const EVENT = Symbol.for("dacapo.event");
 
 /** Defines a workflow. `name` is stored with its runs, so it must stay the same across deploys. */
@@ -45,16 +48,27 @@ export function workflow<Input = unknown, Result = unknown>(
   run: (ctx: WorkflowContext, input: Input) => Promise<Result>,
   options?: NoInfer<WorkflowOptions<Input, Input>>,
 ): WorkflowDefinition<Input, Jsonified<Result>>;
+// For options whose functions declare their input's type, which TypeScript checks before it has read `run`.
+export function workflow<Input = unknown, Result = unknown>(
+  name: string,
+  run: (ctx: WorkflowContext, input: Input) => Promise<Result>,
+  options?: WorkflowOptions<Input, NoInfer<Input>>,
+): WorkflowDefinition<Input, Jsonified<Result>>;
 export function workflow(
   name: string,
   run: WorkflowDefinition["run"],
   options: WorkflowOptions<never, unknown> = {},
 ): WorkflowDefinition {
-  checkId(name, "workflow name");
+  checkOwnId(name, "workflow name");
   checkFunction(run, `The body of workflow ${show(name)}`);
   checkWorkflowOptions(name, options);
   checkSchema(options.input);
-  return Object.freeze({ [WORKFLOW]: true, name, run, options: options as WorkflowOptions });
+  const definition = { [WORKFLOW]: true, name, run, options: options as WorkflowOptions };
+  if (!options.onFailure) return Object.freeze(definition);
+  const handler = workflow(failureHandlerName(name), options.onFailure as () => Promise<unknown>, {
+    input: failureSchema(options.input),
+  });
+  return Object.freeze({ ...definition, [FAILURE_HANDLER]: handler });
 }
 
 /** Names an event and its payload. With a schema, the payload is validated where it is delivered and consumed. */
@@ -80,11 +94,18 @@ export function checkWorkflow(value: unknown): WorkflowDefinition {
   throw refusal("bad-request", `Expected a workflow, but got ${show(value)}. Pass what workflow(name, fn) returned.`);
 }
 
-/** By name. Two different definitions with one name are refused, since either might get the other's runs. */
+function withFailureHandler(definition: WorkflowDefinition): WorkflowDefinition[] {
+  return FAILURE_HANDLER in definition ? [definition, definition[FAILURE_HANDLER] as WorkflowDefinition] : [definition];
+}
+
+/**
+ * By name, with the workflows of their `onFailure` options. Two different definitions with one name are refused, since
+ * either might get the other's runs.
+ */
 export function indexWorkflows(workflows: readonly WorkflowDefinition[]): ReadonlyMap<string, WorkflowDefinition> {
   if (!Array.isArray(workflows)) throw refusal("bad-request", `workflows is ${show(workflows)}. Pass an array.`);
   const byName = new Map<string, WorkflowDefinition>();
-  for (const definition of workflows.map(checkWorkflow)) {
+  for (const definition of workflows.map(checkWorkflow).flatMap(withFailureHandler)) {
     if ((byName.get(definition.name) ?? definition) !== definition) {
       throw refusal("bad-request", `Two workflows are named ${show(definition.name)}. Give each a name of its own.`);
     }

@@ -1,5 +1,8 @@
 import { createHash } from "node:crypto";
+import { quote, refusal } from "./errors.ts";
+import { checkId } from "./limits.ts";
 import type { ExternalEvent } from "./log/events.ts";
+import { INTERNAL_PREFIX } from "./store/contract.ts";
 
 const sha256 = (text: string) => createHash("sha256").update(text).digest("hex");
 
@@ -25,3 +28,17 @@ export function inboxIdOf(event: ExternalEvent): string {
   if (event.type === "cancel-requested") return cancelInboxId(event.data.force === true);
   return uniqueInboxId(String(event.seq));
 }
+
+/** For an id, key or name that the application chooses. */
+export function checkOwnId(value: unknown, what: string): string {
+  const id = checkId(value, what);
+  if (!id.startsWith(INTERNAL_PREFIX)) return id;
+  throw refusal(
+    "bad-request",
+    `The ${what} ${quote(id)} begins with "${INTERNAL_PREFIX}", which is reserved. Choose another.`,
+  );
+}
+
+/** An id or key of dacapo's own, of one length whatever the parts. */
+export const internalId = (kind: string, ...parts: readonly (string | number)[]): string =>
+  `${INTERNAL_PREFIX}${kind}:${deriveUuid(...parts)}`;

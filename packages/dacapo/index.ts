@@ -1,9 +1,12 @@
 export type {
   Compensation,
+  RaceArm,
   RaceResult,
   RetryOptions,
+  RunInfo,
   StepContext,
   StepOptions,
+  StepTransaction,
   WaitOptions,
   WorkflowContext,
   WorkflowLog,
@@ -35,6 +38,7 @@ export type {
   StoreOptions,
   StoreReader,
   Tags,
+  TransactionSource,
 } from "../core/store/contract.ts";
 export { type Clock, type Duration, type Instant, parseDuration, parseInstant } from "../core/time.ts";
 export type { Json, Jsonified } from "../core/values/json-type.ts";
@@ -48,13 +52,34 @@ export type { SchedulerOptions } from "../runtime/scheduler/options.ts";
 export { Scheduler } from "../runtime/scheduler/scheduler.ts";
 export type { Logger, OpenWait, RunOutcome, RunRecord, RunResult } from "../runtime/types.ts";
 export { cancelRun } from "../runtime/verbs/cancel.ts";
-export { completeSleep, type DeliverOptions, type Delivery, deliverEvent } from "../runtime/verbs/deliver.ts";
+export {
+  completeSleep,
+  type DeliverOptions,
+  type DeliverOrStartOptions,
+  type Delivery,
+  deliverEvent,
+} from "../runtime/verbs/deliver.ts";
 export { type ExecuteOptions, executeRun } from "../runtime/verbs/execute.ts";
 export { getHistory, getRun, type ListOptions, listRuns, type RunPage } from "../runtime/verbs/inspect.ts";
 export { deleteRun, purgeRuns } from "../runtime/verbs/remove.ts";
 export { retryRun } from "../runtime/verbs/retry.ts";
-export { type StartOptions, startRun } from "../runtime/verbs/start.ts";
+export { type StartOptions, type StartRunsOptions, startRun, startRuns } from "../runtime/verbs/start.ts";
 export { waitForRun } from "../runtime/verbs/wait.ts";
 export { MemoryEventStore } from "../stores/memory/index.ts";
 export { LeaseManager, NucleusEventStore, RunIndex } from "../stores/nucleus/index.ts";
 export type { StepInfo, WrapStep } from "../runtime/pass/wrap-step.ts";
+export { type BulkOptions, type BulkResult, cancelRuns, retryRuns } from "../runtime/verbs/bulk.ts";
+export { countRuns } from "../runtime/verbs/count.ts";
+export type { RunFilters } from "../runtime/verbs/filters.ts";
+export { type PublishOptions, publishEvent } from "../runtime/verbs/publish.ts";
+export { listSchedules, type SchedulePage, type ScheduleRecord } from "../runtime/schedules/list.ts";
+export {
+  deleteSchedule,
+  pauseSchedule,
+  resumeSchedule,
+  type SetScheduleOptions,
+  setSchedule,
+  triggerSchedule,
+} from "../runtime/schedules/verbs.ts";
+export { defineRate, type Rate, type RateOptions } from "../core/rate.ts";
+export { type ReadStreamOptions, readStream, type StreamEntry } from "../runtime/streams/read-stream.ts";

@@ -66,3 +66,5 @@ workflow("options typed by the schema", async (_, input) => input.at.getTime(), 
   schedule: { cron: "0 9 * * MON", input: { at: "2030-01-01" } },
 });
 workflow("options of another", async (_, input: { sku: string }) => input, ship.options);
+const bySku = (input: { sku: string }) => input.sku;
+workflow("options that are typed already", async (_, input: { sku: string; count: number }) => input, { group: bySku });

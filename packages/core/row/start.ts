@@ -4,9 +4,8 @@ import type { DataOf } from "../log/events.ts";
 import type { Feature } from "../log/features.ts";
 import type { NewRun, StoreFeatures } from "../store/contract.ts";
 import { after, toIso } from "../time.ts";
-import type { Encoded } from "../values/json.ts";
-import { noteText, type RunNote } from "./note.ts";
-import { fixedTermsOf, type RunTerms, type TermsRequest, termsOf } from "./terms.ts";
+import { charsToNote, noteText, type RunNote } from "./note.ts";
+import { type RunTerms, type TermsRequest, termsOf } from "./terms.ts";
 
 export { type Keeping, keepingOf } from "./terms.ts";
 
@@ -52,7 +51,7 @@ export function runFrom(terms: RunTerms, start: RunStart): NewRun {
   const scheduledAt = iso(start.scheduledAt ?? start.startAt);
   const data = { nonce, key, parent, deadline: iso(deadline), traceparent, startAt: iso(startAt), scheduledAt };
   const events = openingEvents(0, now, terms, data, startAt === undefined ? [] : ["startAt"]);
-  const note = { parent, concurrency, ...start.note };
+  const note = { parent, concurrency, chars: charsToNote(terms.input.text.length), ...start.note };
   return {
     runId,
     workflow,
@@ -70,8 +69,4 @@ export function runFrom(terms: RunTerms, start: RunStart): NewRun {
 /** A run of this workflow, by its options. Rejects as `termsOf` does. */
 export async function planRun(definition: WorkflowDefinition, start: RunStart & TermsRequest): Promise<NewRun> {
   return runFrom(await termsOf(definition, start), start);
-}
-
-export function newRun(definition: WorkflowDefinition, start: RunStart & { readonly input: Encoded }): NewRun {
-  return runFrom(fixedTermsOf(definition, start.input), start);
 }

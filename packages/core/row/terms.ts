@@ -44,18 +44,6 @@ export function keepingOf({ retention, holdKey }: WorkflowOptions): Keeping {
   };
 }
 
-/** The terms that do not depend on the input. */
-export function fixedTermsOf({ name, options }: WorkflowDefinition, input: Encoded): RunTerms {
-  return {
-    workflow: name,
-    input,
-    timeoutMs: options.timeout === undefined ? undefined : parseDuration(options.timeout),
-    ...keepingOf(options),
-    concurrency: options.concurrency,
-    hasFailureHandler: options.onFailure && true,
-  };
-}
-
 /** The input as the workflow's function will get it. */
 export function readInput({ name, options }: WorkflowDefinition, { text, revive }: Encoded): Promise<unknown> {
   return decodeValue(JSON.parse(text), revive, options.input, () => `input of ${quote(name)}`);
@@ -91,5 +79,15 @@ export async function termsOf(definition: WorkflowDefinition, request: TermsRequ
   if (priority !== undefined) requireFeature(request, "flow", `The priority of ${of}`);
   if (options.concurrency) requireFeature(request, "flow", `The concurrency of ${of}`);
   if (tags) requireFeature(request, "search", `A tag on a run of ${of}`);
-  return { ...fixedTermsOf(definition, request.input), group, priority, tags };
+  return {
+    workflow: definition.name,
+    input: request.input,
+    timeoutMs: options.timeout === undefined ? undefined : parseDuration(options.timeout),
+    ...keepingOf(options),
+    group,
+    priority,
+    concurrency: options.concurrency,
+    tags,
+    hasFailureHandler: options.onFailure && true,
+  };
 }

@@ -1,14 +1,15 @@
 import { randomUUID } from "node:crypto";
 import type { WorkflowDefinition } from "../../core/definition.ts";
 import { quote, refusal, show } from "../../core/errors.ts";
-import { checkId } from "../../core/limits.ts";
-import { newRun } from "../../core/row/start.ts";
-import type { EventStore, NewRun } from "../../core/store/contract.ts";
-import { type Clock, parseDuration } from "../../core/time.ts";
+import { checkOwnId } from "../../core/ids.ts";
+import { type RunStart, runFrom } from "../../core/row/start.ts";
+import { type RunTerms, termsOf } from "../../core/row/terms.ts";
+import type { EventStore, NewRun, Tags } from "../../core/store/contract.ts";
+import { type Clock, type Instant, parseDuration, parseInstant } from "../../core/time.ts";
 import { encodeValue } from "../../core/values/codec.ts";
 import { DEFAULT_LEASE_MS } from "../pass/claim.ts";
 import { traceparentOf } from "../telemetry/spans.ts";
-import { checkStore } from "./store.ts";
+import { checkStore, nowOf } from "./store.ts";
 
 export function checkClock(clock: Clock | undefined): Clock | undefined {
   if (clock === undefined || (typeof clock?.now === "function" && Number.isFinite(clock.now()))) return clock;
@@ -26,27 +27,43 @@ export interface StartArguments {
   readonly store: EventStore;
   readonly input?: unknown;
   readonly key?: string | undefined;
+  readonly startAt?: Instant | undefined;
+  readonly priority?: number | undefined;
+  readonly tags?: Tags | undefined;
+}
+
+/** Encodes the input, and applies the workflow's options to it. */
+export async function prepareTerms(
+  definition: WorkflowDefinition,
+  { store, input, priority, tags }: Omit<StartArguments, "runId">,
+): Promise<RunTerms> {
+  const subject = () => `input of ${quote(definition.name)}`;
+  const encoded = await encodeValue(input, definition.options.input, subject, store.limits);
+  return termsOf(definition, { input: encoded, features: store.features, priority, tags });
+}
+
+export function startOf({ runId, store, key, startAt }: StartArguments, clock: Clock | undefined): RunStart {
+  return {
+    runId,
+    nonce: randomUUID(),
+    key,
+    traceparent: traceparentOf(),
+    now: nowOf(store, clock),
+    features: store.features,
+    startAt: startAt === undefined ? undefined : parseInstant(startAt, "startAt"),
+  };
 }
 
 export async function prepareRun(
   definition: WorkflowDefinition,
-  { runId, store, input, key }: StartArguments,
+  given: StartArguments,
   clock: Clock | undefined,
 ): Promise<NewRun> {
-  const traceparent = traceparentOf();
-  const subject = () => `input of ${quote(definition.name)}`;
-  return newRun(definition, {
-    runId,
-    input: await encodeValue(input, definition.options.input, subject, store.limits),
-    nonce: randomUUID(),
-    key,
-    traceparent,
-    now: Math.floor(clock ? clock.now() : Date.now()),
-  });
+  return runFrom(await prepareTerms(definition, given), startOf(given, clock));
 }
 
 export function checkStart({ runId, store, key }: StartArguments): void {
-  checkId(runId, "run id");
+  checkOwnId(runId, "run id");
   checkStore(store);
-  if (key !== undefined) checkId(key, "key");
+  if (key !== undefined) checkOwnId(key, "key");
 }

@@ -4,16 +4,16 @@ import { refusal, show } from "../../core/errors.ts";
 import { cancelInboxId, uniqueInboxId } from "../../core/ids.ts";
 import { checkId } from "../../core/limits.ts";
 import { inboxText } from "../../core/log/encode.ts";
-import { noteOf } from "../../core/row/note.ts";
-import type { Append, EventStore, RunRow } from "../../core/store/contract.ts";
+import { readableNoteOf } from "../../core/row/note.ts";
+import type { Append, AppendOutcome, EventStore, RunRow, SqlClient } from "../../core/store/contract.ts";
 import { shorten } from "../../core/values/recorded-error.ts";
-import { Claim, ClaimLost, DEFAULT_LEASE_MS, defaultOwner, pokeHolder } from "../pass/claim.ts";
 import { endByForce, giveUpCompensations } from "../pass/force.ts";
 import { unknownRun } from "../reading/load.ts";
-import { whileCallerWaits, retryTransient } from "../process/retry-transient.ts";
-import { monotonicMs } from "../process/scope.ts";
-import { alreadyFinished, checkStore, requireRow } from "./store.ts";
-import { announce } from "./wait.ts";
+import { retryTransient } from "../process/retry-transient.ts";
+import { type Access, accessTo } from "./access.ts";
+import { withClaim } from "./brief-claim.ts";
+import { alreadyFinished, checkStore, endingPatch, requireRow } from "./store.ts";
+import { announce } from "../process/waiters.ts";
 
 export interface CancelOptions {
   /**
@@ -21,6 +21,8 @@ export interface CancelOptions {
    * run gives up the compensations that `retryRun` reopened, and keeps its status.
    */
   readonly force?: boolean;
+  /** The application's open transaction, on the store's database. A rollback leaves no request. Not with `force`. */
+  readonly tx?: SqlClient;
 }
 
 const tooLate = (runId: string) => alreadyFinished(runId, "It can no longer be cancelled.");
@@ -37,26 +39,51 @@ export async function cancelRun(
 ): Promise<void> {
   checkStore(store);
   checkId(runId, "run id");
-  checkOptions(options, ["force"], "cancelRun");
-  if (reason != null && typeof reason !== "string") {
-    throw refusal("bad-request", `The reason is ${show(reason)}. Pass text or undefined; options come after it.`);
+  checkOptions(options, ["force", "tx"], "cancelRun");
+  const why = checkReason(reason);
+  if (options.force && options.tx !== undefined) {
+    throw refusal(
+      "bad-request",
+      "A forced cancellation cannot be rolled back, so it takes no tx. Leave one of them out.",
+    );
   }
-  const why = reason == null ? null : shorten(reason);
-  if (options.force) return force(store, runId, why);
+  if (options.force) return cancelByForce(store, runId, why);
 
-  // Without its strikes, a run that was blocked for crashing gets to replay and compensate.
-  const body = inboxText("cancel-requested", "", { reason: why });
-  const outcome = await retryTransient(() =>
-    store.append({ runId, id: cancelInboxId(false), body, patch: { strikes: 0 } }),
-  );
-  if (outcome === "accepted") pokeHolder(store, runId);
+  const access = accessTo(store, options.tx);
+  const outcome = await requestCancel(access, runId, why);
   if (outcome === "missing") throw unknownRun(runId);
-  if (outcome === "closed" && (await requireRow(store, runId)).status !== "cancelled") throw tooLate(runId);
+  if (outcome !== "closed") return;
+  const row = await access.get(runId);
+  if (row?.status !== "cancelled") throw row ? tooLate(runId) : unknownRun(runId);
 }
 
-const reopenedAt = (row: RunRow) => (row.finishedAt === null ? undefined : noteOf(row).reopened);
+export function checkReason(reason: string | undefined): string | null {
+  if (reason == null) return null;
+  if (typeof reason === "string") return shorten(reason);
+  throw refusal("bad-request", `The reason is ${show(reason)}. Pass text or undefined; options come after it.`);
+}
 
-async function force(store: EventStore, runId: string, reason: string | null): Promise<void> {
+export function requestCancel(
+  access: Access,
+  runId: string,
+  reason: string | null,
+  nonce?: string,
+): Promise<AppendOutcome> {
+  const body = inboxText("cancel-requested", "", { reason });
+  // Without its strikes, a run that was blocked for crashing gets to replay and compensate.
+  const patch = { strikes: 0, ...endingPatch(access.store) };
+  return access.append({
+    runId,
+    id: cancelInboxId(false),
+    body,
+    patch,
+    ...(nonce !== undefined && { guard: { nonce } }),
+  });
+}
+
+const reopenedAt = (row: RunRow) => (row.finishedAt === null ? undefined : readableNoteOf(row)?.reopened);
+
+export async function cancelByForce(store: EventStore, runId: string, reason: string | null): Promise<void> {
   const body = inboxText("cancel-requested", "", { reason, force: true });
   for (let row = await requireRow(store, runId); ; row = await requireRow(store, runId)) {
     if (reopenedAt(row) !== undefined) return giveUpRetry(store, row);
@@ -66,7 +93,9 @@ async function force(store: EventStore, runId: string, reason: string | null): P
     // the run is about to finish, and then the request must not land after its final event.
     const guard = { nonce: row.nonce, logLength: row.inboxOpen ? undefined : row.logLength };
     const append: Append = { runId, id: cancelInboxId(true), body, guard, evenIfClosed: !row.inboxOpen };
-    const outcome = await retryTransient(() => store.append({ ...append, patch: { inboxOpen: false } }));
+    const outcome = await retryTransient(() =>
+      store.append({ ...append, patch: { inboxOpen: false, ...endingPatch(store) } }),
+    );
     if (outcome === "accepted" || outcome === "duplicate") return takeAndEnd(store, row, reason);
   }
 }
@@ -84,15 +113,8 @@ async function giveUpRetry(store: EventStore, first: RunRow): Promise<void> {
 }
 
 async function takeAndEnd(store: EventStore, { runId, workflow, nonce }: RunRow, reason: string | null): Promise<void> {
-  const leaseMs = DEFAULT_LEASE_MS;
-  const askedAt = monotonicMs();
-  const request = { runId, workflow, token: randomUUID(), owner: defaultOwner(), leaseMs, steal: true };
-  const answer = await retryTransient(() => store.claim(request));
-  if (answer.outcome !== "claimed") return;
-  pokeHolder(store, runId);
-  const claim = new Claim(answer, { store, leaseMs, clock: store.clock, keepTrying: whileCallerWaits, askedAt });
-  try {
-    const { row } = answer;
+  await withClaim(store, { runId, workflow, steal: true }, async (claim) => {
+    const { row } = claim;
     const reopened = row.nonce === nonce ? reopenedAt(row) : undefined;
     if (reopened !== undefined) await giveUpCompensations(claim, reopened);
     else if (row.nonce === nonce && row.finishedAt === null && !row.inboxOpen) {
@@ -101,9 +123,5 @@ async function takeAndEnd(store: EventStore, { runId, workflow, nonce }: RunRow,
       // The run's own executor got there first.
       await claim.commit({ release: { dueAt: "now" } });
     }
-  } catch (error) {
-    if (!(error instanceof ClaimLost)) throw error;
-  } finally {
-    claim.close();
-  }
+  });
 }

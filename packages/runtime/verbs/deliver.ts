@@ -1,16 +1,27 @@
 import { randomUUID } from "node:crypto";
-import { checkOptions, type EventDefinition, resolveEvent } from "../../core/definition.ts";
-import { quote, refusal, show } from "../../core/errors.ts";
-import { deliveryInboxId, uniqueInboxId } from "../../core/ids.ts";
+import {
+  checkOptions,
+  checkWorkflow,
+  type EventDefinition,
+  resolveEvent,
+  type WorkflowDefinition,
+} from "../../core/definition.ts";
+import { quote, refusal, show, type WorkflowError } from "../../core/errors.ts";
+import { checkOwnId, deliveryInboxId, uniqueInboxId } from "../../core/ids.ts";
 import { checkId } from "../../core/limits.ts";
 import { inboxText } from "../../core/log/encode.ts";
-import { type Listing, listingOf, unanswered } from "../../core/row/waits.ts";
-import type { Append, AppendOutcome, EventStore, RowGuard, SqlClient } from "../../core/store/contract.ts";
+import type { RunTerms } from "../../core/row/terms.ts";
+import { answerBefore } from "../../core/row/waits.ts";
+import type { AppendOutcome, EventStore, SqlClient } from "../../core/store/contract.ts";
 import { encodeValue } from "../../core/values/codec.ts";
-import { pokeHolder } from "../pass/claim.ts";
-import { readInbox, unknownRun } from "../reading/load.ts";
-import { retryTransient } from "../process/retry-transient.ts";
-import { alreadyFinished, checkStore, sqlFor } from "./store.ts";
+import { unknownRun } from "../reading/load.ts";
+import { deliverOrStart, deliverToKey, type Parcel } from "../successors/deliver.ts";
+import { SUCCESSOR_MARK, type SuccessorTerms } from "../successors/send.ts";
+import { prepareTerms } from "./arguments.ts";
+import { accessTo } from "./access.ts";
+import { answer } from "./answer.ts";
+import { inboxFull, weighed } from "./inbox-limits.ts";
+import { alreadyFinished, checkStore } from "./store.ts";
 
 export interface DeliverOptions {
   /** Makes the delivery idempotent: a repeat is answered `duplicate`, even after the run has finished. */
@@ -23,89 +34,76 @@ export interface DeliverOptions {
   readonly tx?: SqlClient;
 }
 
+export interface DeliverOrStartOptions<Input = unknown> extends DeliverOptions {
+  /** Starts a run of this workflow if there is none to take the event, or if that run ends without consuming it. */
+  readonly start?: { readonly workflow: WorkflowDefinition<Input>; readonly input?: NoInfer<Input> };
+}
+
 export interface Delivery {
   readonly status: "accepted" | "duplicate";
+  /** The run that got the event, if it was sent by key or with `start`. */
+  readonly runId?: string;
 }
 
-interface Access extends Pick<EventStore, "get" | "read" | "append"> {
-  /** Runs `work` after the calls that came before it for this run. */
-  inLine<Value>(runId: string, work: () => Promise<Value>): Promise<Value>;
-}
-
-const linesByStore = new WeakMap<EventStore, Map<string, Promise<unknown>>>();
-
-async function inLine<Value>(store: EventStore, runId: string, work: () => Promise<Value>): Promise<Value> {
-  let lines = linesByStore.get(store);
-  if (!lines) linesByStore.set(store, (lines = new Map()));
-  const mine = (lines.get(runId) ?? Promise.resolve()).then(work, work);
-  lines.set(runId, mine);
-  try {
-    return await mine;
-  } finally {
-    if (lines.get(runId) === mine) lines.delete(runId);
-  }
-}
-
-function accessTo(store: EventStore, tx: SqlClient | undefined): Access {
-  if (tx === undefined) {
-    return {
-      inLine: (runId, work) => inLine(store, runId, work),
-      get: (runId) => retryTransient(() => store.get(runId)),
-      read: (request) => retryTransient(() => store.read(request)),
-      async append(append) {
-        const outcome = await retryTransient(() => store.append(append));
-        if (outcome === "accepted") pokeHolder(store, append.runId);
-        return outcome;
-      },
-    };
-  }
-  // An error aborts the application's transaction, so only the application can try again.
-  const sql = sqlFor(store, tx);
-  return {
-    // It may hold a lock that those in the line are waiting for.
-    inLine: (_, work) => work(),
-    get: (runId) => sql.get(runId, tx),
-    read: (request) => sql.read(request, tx),
-    append: (append) => sql.append(append, tx),
-  };
-}
+/** A run's id, or the key that it holds. */
+export type Recipient = string | { readonly key: string };
 
 /** Adds an event to a run's inbox and marks the run due. An event that comes before its wait is kept for it. */
-export function deliverEvent<Sent>(
+export function deliverEvent<Sent, Input = unknown>(
   store: EventStore,
-  runId: string,
+  run: Recipient,
   event: EventDefinition<unknown, Sent>,
   ...rest: undefined extends Sent
-    ? [payload?: NoInfer<Sent>, options?: DeliverOptions]
-    : [payload: NoInfer<Sent>, options?: DeliverOptions]
+    ? [payload?: NoInfer<Sent>, options?: DeliverOrStartOptions<Input>]
+    : [payload: NoInfer<Sent>, options?: DeliverOrStartOptions<Input>]
 ): Promise<Delivery>;
-export function deliverEvent(
+export function deliverEvent<Input = unknown>(
   store: EventStore,
-  runId: string,
+  run: Recipient,
   name: string,
   payload?: unknown,
-  options?: DeliverOptions,
+  options?: DeliverOrStartOptions<Input>,
 ): Promise<Delivery>;
 export function deliverEvent(
   store: EventStore,
-  runId: string,
+  run: Recipient,
   event: string | EventDefinition,
   payload?: unknown,
-  options?: DeliverOptions,
+  options?: AnyOptions,
 ): Promise<Delivery> {
-  return deliver(store, runId, event, payload, options);
+  return deliver(store, run, event, payload, options);
 }
 
+type AnyOptions = DeliverOptions & {
+  readonly start?: { readonly workflow: WorkflowDefinition; readonly input?: unknown };
+};
+
+async function termsFor(store: EventStore, { start, wait }: AnyOptions): Promise<RunTerms | undefined> {
+  if (start === undefined) return undefined;
+  checkOptions(start, ["workflow", "input"], "deliverEvent's start");
+  const definition = checkWorkflow(start.workflow);
+  if (wait) throw refusal("bad-request", "A run that has yet to start has no open wait. Pass wait or start, not both.");
+  const option = (["holdKey", "debounce"] as const).find((name) => definition.options[name]);
+  if (!option) return prepareTerms(definition, { store, input: start.input });
+  throw refusal(
+    "bad-request",
+    `The workflow ${quote(definition.name)} has ${option}, so its runs cannot pass a key on. Leave ${option} or start out.`,
+  );
+}
+
+/** `admit` is called before a run that was found by key, or is to be started, is written to. It throws to refuse. */
 export async function deliver(
   store: EventStore,
-  runId: string,
+  run: Recipient,
   event: string | EventDefinition,
   sent: unknown,
-  options: DeliverOptions = {},
+  options: AnyOptions = {},
+  admit?: Parcel["admit"],
 ): Promise<Delivery> {
   checkStore(store);
-  checkId(runId, "run id");
-  checkOptions(options, ["id", "by", "wait", "tx"], "deliverEvent");
+  checkOptions(options, ["id", "by", "wait", "tx", "start"], "deliverEvent");
+  const isKey = typeof run === "object" && run !== null;
+  const address = (options.start ? checkOwnId : checkId)(isKey ? run.key : run, isKey ? "key" : "run id");
   const { name, schema } = resolveEvent(event);
   const { id, by, wait = false, tx } = options;
   if (id !== undefined) checkId(id, "delivery id");
@@ -114,31 +112,56 @@ export async function deliver(
     throw refusal("bad-request", `wait is ${show(wait)}. Pass true, or the id of a wait from getRun.`);
   }
   const access = accessTo(store, tx);
-  const payload = await encodeValue(sent, schema, () => `payload of ${quote(name)}`, store.limits);
+  const [payload, terms] = await Promise.all([
+    encodeValue(sent, schema, () => `payload of ${quote(name)}`, store.limits),
+    termsFor(store, options),
+  ]);
   // Every append has an id, so that it can be sent again when its answer is lost.
   const inboxId = id === undefined ? uniqueInboxId(randomUUID()) : deliveryInboxId(id);
-  const body = (waitId?: string) => inboxText("event-received", name, { payload, id, by, wait: waitId });
-  const untakenMax = store.limits.unconsumedDeliveries;
+  const start: SuccessorTerms | undefined = terms && { terms };
+  const bodyFor = (waitId?: string) => inboxText("event-received", name, { payload, id, by, wait: waitId, start });
 
-  const outcome =
-    wait === false
-      ? await access.append({ runId, id: inboxId, body: body(), untakenMax })
-      : await answer(access, runId, inboxId, ({ waits, deadline = Infinity }) =>
-          waits
-            .filter((open) => open.name === name && (wait === true || open.id === wait))
-            .map((open) => ({ body: () => body(open.id), until: Math.min(open.until ?? Infinity, deadline) })),
-        );
-  if (outcome === "accepted" || outcome === "duplicate") return { status: id === undefined ? "accepted" : outcome };
-  if (outcome === "missing") throw unknownRun(runId);
-  if (outcome === "closed") throw alreadyFinished(runId, `The event ${quote(name)} was not delivered.`);
-  if (outcome === "full") {
-    throw refusal(
-      "too-large",
-      `Run ${quote(runId)} holds ${untakenMax} deliveries that it has not consumed, which is the limit. ` +
-        "Let it catch up, or raise the store's limits.unconsumedDeliveries.",
-    );
-  }
+  const append = async ({ runId, nonce }: { readonly runId: string; readonly nonce?: string }) => {
+    if (wait !== false) {
+      return answer(access, runId, inboxId, (listing) =>
+        listing.waits
+          .filter((open) => open.name === name && (wait === true || open.id === wait))
+          .map((open) => ({
+            entry: () => weighed(store, bodyFor(open.id)),
+            until: answerBefore(listing, open),
+          })),
+      );
+    }
+    const to = nonce === undefined ? { runId } : { runId, guard: { nonce } };
+    if (start) await access.append({ ...to, ...SUCCESSOR_MARK });
+    return access.append({
+      ...to,
+      id: inboxId,
+      ...weighed(store, bodyFor()),
+      untakenMax: store.limits.unconsumedDeliveries,
+    });
+  };
+  const statusOf = (outcome: AppendOutcome, runId: string): Delivery["status"] => {
+    if (outcome === "accepted" || outcome === "duplicate") return id === undefined ? "accepted" : outcome;
+    throw outcome === "full" ? inboxFull(store, runId) : notDelivered(outcome, runId, name, wait);
+  };
+  if (!isKey && !terms) return { status: statusOf(await append({ runId: address }), address) };
+
+  const parcel = { entry: { id: inboxId, body: bodyFor() }, isRepeatable: id !== undefined, terms, append, admit };
+  const result = await (terms && !isKey
+    ? deliverOrStart(access, address, { ...parcel, terms })
+    : deliverToKey(access, address, parcel));
+  if (result.outcome !== "no-holder") return { status: statusOf(result.outcome, result.runId), runId: result.runId };
   throw refusal(
+    "not-found",
+    `No run holds the key ${quote(address)}. Start one first, or pass start to have it started.`,
+  );
+}
+
+function notDelivered(outcome: AppendOutcome, runId: string, name: string, wait: boolean | string): WorkflowError {
+  if (outcome === "missing") return unknownRun(runId);
+  if (outcome === "closed") return alreadyFinished(runId, `The event ${quote(name)} was not delivered.`);
+  return refusal(
     "conflict",
     `Run ${quote(runId)} has no open wait ${wait === true ? "" : `${show(wait)} `}for ${quote(name)}: ` +
       "it was answered, is past its deadline, or has not begun. getRun shows the open waits.",
@@ -147,61 +170,14 @@ export async function deliver(
 
 /** Ends the sleep that is due soonest. */
 export async function completeSleep(store: EventStore, runId: string): Promise<void> {
-  const access = accessTo(checkStore(store), undefined);
+  const access = accessTo(checkStore(store));
   const outcome = await answer(access, checkId(runId, "run id"), uniqueInboxId(randomUUID()), ({ sleeps }) =>
     sleeps
       .toSorted((a, b) => a.until - b.until)
-      .map(({ id }) => ({ body: () => inboxText("sleep-completed", "", { sleep: id }), until: Infinity })),
+      .map(({ id }) => ({ entry: () => ({ body: inboxText("sleep-completed", "", { sleep: id }) }), until: Infinity })),
   );
   if (outcome === "accepted" || outcome === "duplicate") return;
   if (outcome === "missing") throw unknownRun(runId);
   if (outcome === "closed") throw alreadyFinished(runId, "It has no pending sleep.");
   throw refusal("conflict", `Run ${quote(runId)} has no pending sleep. getRun shows what it is waiting for.`);
-}
-
-interface Candidate {
-  readonly body: () => string;
-  readonly until: number;
-}
-
-/** No row passes it, so an append with it only tells whether its id is taken or the inbox closed. */
-const IMPOSSIBLE: RowGuard = { nonce: "" };
-
-/** Appends for the first candidate that is still open, on condition that the run has not changed since we looked. */
-async function answer(
-  access: Access,
-  runId: string,
-  id: string,
-  candidatesIn: (open: Listing) => Candidate[],
-): Promise<AppendOutcome> {
-  let previous: RowGuard | undefined;
-  let repeats = 0;
-  const tryOnce = async (): Promise<AppendOutcome> => {
-    const row = await access.get(runId);
-    if (!row) return "missing";
-    const { nonce, waits, inboxLength } = row;
-    repeats = previous?.waits === waits && previous.inboxLength === inboxLength ? repeats + 1 : 0;
-    const guard = (previous = { nonce, waits, inboxLength });
-    const listing = listingOf(row);
-    const isStale = waits !== "" && inboxLength > listing.seen;
-    const since = isStale ? await readInbox(access, runId, listing.seen, 0, inboxLength) : [];
-
-    for (const { body, until } of candidatesIn(unanswered(listing, since))) {
-      const append: Append = { runId, id, body: body(), guard, before: until === Infinity ? undefined : until };
-      const outcome = await access.append(append);
-      if (outcome !== "late") return outcome;
-    }
-    return access
-      .append({ runId, id, body: "{}", guard: IMPOSSIBLE })
-      .then((probe) => (probe === "changed" ? "late" : probe));
-  };
-
-  let outcome = await tryOnce();
-  if (outcome !== "changed") return outcome;
-  // Of senders that try together only one gets through, so those of this process go on one at a time.
-  return access.inLine(runId, async () => {
-    // A transaction that reads from a snapshot would see the same row for ever.
-    while (outcome === "changed" && repeats < 3) outcome = await tryOnce();
-    return outcome;
-  });
 }

@@ -3,53 +3,16 @@ import { refusal, show } from "../../core/errors.ts";
 import { checkCount, checkId } from "../../core/limits.ts";
 import { loadDecoder } from "../../core/log/decode.ts";
 import type { WorkflowEvent } from "../../core/log/events.ts";
-import { noteOf, type RunNote } from "../../core/row/note.ts";
-import { type Listing, listingOf, waitKindTag } from "../../core/row/waits.ts";
-import {
-  type ListQuery,
-  RUN_STATUSES,
-  type RunRow,
-  type RunStatus,
-  type StoreReader,
-} from "../../core/store/contract.ts";
-import { toIso } from "../../core/time.ts";
+import type { ListQuery, RunRow, StoreReader } from "../../core/store/contract.ts";
 import { loadHistory } from "../reading/load.ts";
 import { retryTransient } from "../process/retry-transient.ts";
 import type { RunRecord } from "../types.ts";
+import { FILTERS, type RunFilters, selectionOf } from "./filters.ts";
+import { recordsOf } from "./record.ts";
+import { selectRuns } from "./select.ts";
 import { checkStore, requireRow } from "./store.ts";
 
-const isoOrNull = (ms: number | null | undefined) => (ms == null ? null : toIso(ms));
-
-/** One damaged row must not hide the others of a page. */
-function indexOf(row: RunRow): { note: RunNote; waits: Listing["waits"] } {
-  try {
-    return { note: noteOf(row), waits: listingOf(row).waits };
-  } catch (error) {
-    return { note: { blocked: { reason: "unreadable", message: (error as Error).message } }, waits: [] };
-  }
-}
-
-export function recordOf(row: RunRow): RunRecord {
-  const { note, waits } = indexOf(row);
-  return {
-    runId: row.runId,
-    workflow: row.workflow,
-    key: row.key,
-    status: row.status,
-    waits: waits.map(({ id, name, until, meta = null }) => ({ id, name, until: isoOrNull(until), meta })),
-    wakeAt: isoOrNull(row.dueAt),
-    owner: row.owner,
-    parent: note.parent?.runId ?? null,
-    generation: note.generation ?? 0,
-    retries: note.retries ?? 0,
-    error: note.error ?? null,
-    blocked: note.blocked ?? null,
-    failedCompensations: note.failedCompensations ?? [],
-    createdAt: toIso(row.createdAt),
-    updatedAt: toIso(row.updatedAt),
-    finishedAt: isoOrNull(row.finishedAt),
-  };
-}
+export { recordOf } from "./record.ts";
 
 /** By key, it finds the run that holds the key now. */
 export async function getRun(store: StoreReader, run: string | { readonly key: string }): Promise<RunRecord | null> {
@@ -57,25 +20,17 @@ export async function getRun(store: StoreReader, run: string | { readonly key: s
   const isKey = typeof run === "object" && run !== null;
   const id = isKey ? checkId(run.key, "key") : checkId(run, "run id");
   const row = await retryTransient(() => (isKey ? store.getByKey(id) : store.get(id)));
-  return row && recordOf(row);
+  return row && ((await recordsOf(store, [row]))[0] as RunRecord);
 }
 
-export interface ListOptions {
-  readonly workflow?: string;
-  readonly status?: RunStatus | readonly RunStatus[];
-  /** Runs with an open wait for this event. */
-  readonly waitingFor?: string;
-  /** Runs with an open wait whose `meta.kind` is this, such as `"approval"`. Not together with `waitingFor`. */
-  readonly waitKind?: string;
-  /** Runs that hold or held this key. */
-  readonly key?: string;
-  /** Runs whose id or key starts with this. */
-  readonly search?: string;
+export interface PageOptions {
   /** Default 100. A page holds at most 1,000. */
   readonly limit?: number;
   /** The `next` of the previous page. */
   readonly after?: string | null;
 }
+
+export interface ListOptions extends RunFilters, PageOptions {}
 
 export interface RunPage {
   /** Newest first. */
@@ -85,16 +40,6 @@ export interface RunPage {
 
 const PAGE_DEFAULT = 100;
 const PAGE_MAX = 1000;
-const LIST_OPTIONS = ["workflow", "status", "waitingFor", "waitKind", "key", "search", "limit", "after"];
-
-export function checkStatuses(status: ListOptions["status"]): readonly RunStatus[] | undefined {
-  const statuses = status === undefined ? undefined : [status].flat();
-  for (const each of statuses ?? []) {
-    if (RUN_STATUSES.includes(each)) continue;
-    throw refusal("bad-request", `There is no status ${show(each)}. Use ${RUN_STATUSES.join(", ")}.`);
-  }
-  return statuses;
-}
 
 function parseCursor(cursor: string): ListQuery["after"] {
   const [, createdAt, runId] = /^(\d{1,15}):([^\0]+)$/.exec(Buffer.from(String(cursor), "base64url").toString()) ?? [];
@@ -102,29 +47,25 @@ function parseCursor(cursor: string): ListQuery["after"] {
   throw refusal("bad-request", `after is ${show(cursor)}, which is no cursor. Pass the next of the previous page.`);
 }
 
-export async function listRuns(store: StoreReader, options: ListOptions = {}): Promise<RunPage> {
-  checkStore(store);
-  checkOptions(options, LIST_OPTIONS, "listRuns");
-  const text = (option: "workflow" | "waitingFor" | "waitKind" | "key" | "search") =>
-    options[option] === undefined ? undefined : checkId(options[option], `${option} filter`);
-  const [waitingFor, waitKind] = [text("waitingFor"), text("waitKind")];
-  if (waitingFor !== undefined && waitKind !== undefined) {
-    throw refusal("bad-request", "Both waitingFor and waitKind were given. Keep one.");
-  }
+/** One page of the rows that `select` gives, and the cursor of the next. */
+export async function takePage(
+  options: PageOptions,
+  select: (page: Pick<ListQuery, "limit" | "after">) => AsyncIterable<readonly RunRow[]>,
+): Promise<{ readonly rows: RunRow[]; readonly next: string | null }> {
   const limit = Math.min(checkCount(options.limit ?? PAGE_DEFAULT, "limit", 1), PAGE_MAX);
-  const query: ListQuery = {
-    workflow: text("workflow"),
-    statuses: checkStatuses(options.status),
-    waitingFor: waitKind === undefined ? waitingFor : waitKindTag(waitKind),
-    key: text("key"),
-    prefix: options.search === "" ? undefined : text("search"),
-    limit: limit + 1,
-    after: options.after == null ? undefined : parseCursor(options.after),
-  };
-  const rows = query.statuses?.length === 0 ? [] : await retryTransient(() => store.list(query));
+  const after = options.after == null ? undefined : parseCursor(options.after);
+  const rows: RunRow[] = [];
+  for await (const batch of select({ limit: limit + 1, after })) if (rows.push(...batch) > limit) break;
   const last = rows.length > limit ? rows[limit - 1] : undefined;
   const next = last ? Buffer.from(`${last.createdAt}:${last.runId}`).toString("base64url") : null;
-  return { runs: rows.slice(0, limit).map(recordOf), next };
+  return { rows: rows.slice(0, limit), next };
+}
+
+export async function listRuns(store: StoreReader, options: ListOptions = {}): Promise<RunPage> {
+  checkStore(store);
+  checkOptions(options, [...FILTERS, "limit", "after"], "listRuns");
+  const { rows, next } = await takePage(options, (page) => selectRuns(store, selectionOf(store, options), page));
+  return { runs: await recordsOf(store, rows), next };
 }
 
 export interface HistoryOptions {

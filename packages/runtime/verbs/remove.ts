@@ -1,24 +1,25 @@
 import { checkOptions } from "../../core/definition.ts";
-import { quote, refusal } from "../../core/errors.ts";
+import { isProblem, quote, refusal } from "../../core/errors.ts";
 import { checkId } from "../../core/limits.ts";
-import { noteOf } from "../../core/row/note.ts";
-import type { EventStore, ListQuery, RunRow } from "../../core/store/contract.ts";
+import { isOver, readableNoteOf } from "../../core/row/note.ts";
+import type { EventStore, RunRow } from "../../core/store/contract.ts";
 import { type Instant, parseInstant } from "../../core/time.ts";
 import { removeFinished, tellParent } from "../pass/finish-duties.ts";
 import { loadFinal } from "../reading/load.ts";
+import { sweepReceipts } from "../receipts/receipts.ts";
 import { retryTransient } from "../process/retry-transient.ts";
-import { checkStatuses } from "./inspect.ts";
+import { checkStatuses } from "./filters.ts";
+import { startOwedRuns } from "./owed.ts";
+import { selectRuns } from "./select.ts";
 import { checkStore } from "./store.ts";
 
 const PURGE_BATCH = 200;
 
-const isDone = (row: RunRow) => row.finishedAt !== null && noteOf(row).reopened === undefined;
-
 /** False if the run has changed since its row was read. A child's result reaches its parent first. */
 async function remove(store: EventStore, row: RunRow): Promise<boolean> {
   return retryTransient(async (isRepeat) => {
-    const final = noteOf(row).owed && (await loadFinal(store, row));
-    if (final) await tellParent(store, row, final);
+    const final = readableNoteOf(row)?.owed && (await loadFinal(store, row));
+    if (final) await Promise.all([tellParent(store, row, final), startOwedRuns(store, row, final)]);
     return removeFinished(store, row, isRepeat);
   });
 }
@@ -30,7 +31,7 @@ export async function deleteRun(store: EventStore, runId: string): Promise<boole
   for (;;) {
     const row = await retryTransient(() => store.get(runId));
     if (!row) return false;
-    if (!isDone(row)) {
+    if (!isOver(row)) {
       const state = row.finishedAt === null ? row.status : "retrying its compensations";
       const how = row.finishedAt === null ? "cancelRun" : "cancelRun and force";
       throw refusal("conflict", `Run ${quote(runId)} is ${state}. Let it finish, or end it with ${how}, first.`);
@@ -56,17 +57,18 @@ export async function purgeRuns(store: EventStore, options: PurgeOptions): Promi
     finishedBefore: parseInstant(options.finishedBefore, "finishedBefore"),
     workflow: options.workflow === undefined ? undefined : checkId(options.workflow, "workflow name"),
     statuses: checkStatuses(options.status),
-    limit: PURGE_BATCH,
   };
   let deleted = 0;
-  if (filter.statuses?.length === 0) return { deleted };
-  for (let after: ListQuery["after"]; ; ) {
-    const query = { ...filter, after };
-    const rows = await retryTransient(() => store.list(query));
-    const removed = await Promise.all(rows.filter(isDone).map((row) => remove(store, row)));
-    deleted += removed.filter(Boolean).length;
-    const last = rows[PURGE_BATCH - 1];
-    if (!last) return { deleted };
-    after = { createdAt: last.createdAt, runId: last.runId };
+  const removeIfReadable = (row: RunRow) =>
+    remove(store, row).catch((error: unknown) => {
+      // It owes something that cannot be read. It stays, and must not keep the others from going.
+      if (isProblem(error, "corrupt-log") || isProblem(error, "unsupported")) return false;
+      throw error;
+    });
+  for await (const rows of selectRuns(store, filter, { limit: PURGE_BATCH })) {
+    deleted += (await Promise.all(rows.filter(isOver).map(removeIfReadable))).filter(Boolean).length;
   }
+  // For applications that run no Scheduler.
+  await sweepReceipts(store);
+  return { deleted };
 }

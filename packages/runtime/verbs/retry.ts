@@ -7,10 +7,12 @@ import { corruptLog } from "../../core/log/decode.ts";
 import { inboxText } from "../../core/log/encode.ts";
 import { isFinal } from "../../core/log/events.ts";
 import { planRetry } from "../../core/log/queries.ts";
-import { noteOf, noteText } from "../../core/row/note.ts";
+import { ACQUITTED } from "../../core/row/blame.ts";
+import { isOver, noteOf, noteText, UNBLOCKED } from "../../core/row/note.ts";
 import type { Append, EventStore, RunRow } from "../../core/store/contract.ts";
 import { loadHistory } from "../reading/load.ts";
 import { retryTransient } from "../process/retry-transient.ts";
+import { startOwedRuns } from "./owed.ts";
 import { checkStore, requireRow } from "./store.ts";
 
 export interface RetryRunOptions {
@@ -25,9 +27,14 @@ export async function retryRun(store: EventStore, runId: string, options: RetryR
   checkOptions(options, ["step"], "retryRun");
   const { step } = options;
   if (step !== undefined) checkId(step, "step name");
-  for (;;) {
-    const row = await requireRow(store, runId);
-    const isBlocked = row.finishedAt === null ? row.status === "blocked" : noteOf(row).reopened !== undefined;
+  await reopen(store, await requireRow(store, runId), step);
+}
+
+/** Throws 409 if there is nothing to retry. */
+export async function reopen(store: EventStore, first: RunRow, step: string | undefined): Promise<void> {
+  const { runId } = first;
+  for (let row = first; ; row = await requireRow(store, runId)) {
+    const isBlocked = row.finishedAt === null ? row.status === "blocked" : !isOver(row);
     if (row.finishedAt === null && !isBlocked) {
       throw refusal("conflict", `Run ${quote(runId)} is ${row.status}. Only a failed or blocked run can be retried.`);
     }
@@ -48,7 +55,7 @@ async function unblock(store: EventStore, row: RunRow): Promise<boolean> {
     patch: {
       status: row.finishedAt === null ? "pending" : undefined,
       strikes: 0,
-      note: noteText({ ...noteOf(row), blocked: undefined, tries: undefined, trials: undefined }),
+      note: noteText({ ...noteOf(row), ...UNBLOCKED, ...ACQUITTED }),
     },
   };
   return isAppended(await retryTransient(() => store.append(append)));
@@ -63,16 +70,19 @@ export async function requestRetry(store: EventStore, row: RunRow, step: string 
   if (!isFinal(final)) throw corruptLog(runId, `its row says ${row.status}, but seq ${final.seq} is no final event`);
   const plan = planRetry(history, final, step);
   const note = noteOf(row);
-  const { generation, parent, effectsDone } = note;
+  if (note.owed) await startOwedRuns(store, row, final);
+  const unfinished = { ...note, ...UNBLOCKED, error: undefined, owed: undefined, deleteAt: undefined };
   // While compensations are retried the run keeps its final status.
   const patch: Append["patch"] = plan.compensations
     ? { strikes: 0, note: noteText({ ...note, reopened: final.seq }) }
     : {
         strikes: 0,
-        note: noteText({ generation, parent, effectsDone, retries: (note.retries ?? 0) + 1 }),
+        note: noteText({ ...unfinished, retries: (note.retries ?? 0) + 1 }),
         status: "pending",
         inboxOpen: true,
         finishedAt: null,
+        // The pass that takes the retry up sets a new deadline.
+        ...(row.endsAt != null && { endsAt: null }),
       };
   const id = uniqueInboxId(`retry:${final.seq}`);
   const body = inboxText("retry-requested", "", plan);

@@ -1,5 +1,14 @@
 import { quote, refusal, show, type WorkflowError } from "../../core/errors.ts";
-import type { EventStore, RunRow, SqlClient, SqlFeatures, StoreReader } from "../../core/store/contract.ts";
+import type {
+  Append,
+  EventStore,
+  NewRun,
+  RunRow,
+  SqlClient,
+  SqlFeatures,
+  StoreReader,
+} from "../../core/store/contract.ts";
+import type { Clock } from "../../core/time.ts";
 import { unknownRun } from "../reading/load.ts";
 import { retryTransient } from "../process/retry-transient.ts";
 
@@ -11,6 +20,11 @@ export function checkStore<Store extends StoreReader>(store: Store): Store {
   if (typeof (store as Partial<Store> | undefined)?.getByKey === "function") return store;
   const remedy = store instanceof Promise ? "Await it first." : "Pass one, such as new MemoryEventStore().";
   throw refusal("bad-request", `The store is ${show(store)}, and not a dacapo store. ${remedy}`);
+}
+
+/** For callers who hold no claim, which would tell them the store's time. */
+export function nowOf(store: StoreReader, clock: Clock | undefined = (store as EventStore).clock): number {
+  return Math.floor(clock ? clock.now() : Date.now());
 }
 
 export function sqlFor(store: EventStore, tx: SqlClient): SqlFeatures {
@@ -27,4 +41,22 @@ export async function requireRow(store: StoreReader, runId: string): Promise<Run
 
 export function alreadyFinished(runId: string, remedy: string): WorkflowError {
   return refusal("conflict", `Run ${quote(runId)} has already finished. ${remedy}`);
+}
+
+/** For a request to cancel: a claim that only ends a run takes no slot. The instant 0 has passed by every clock. */
+export const endingPatch = (store: EventStore): Append["patch"] => (store.features?.flow ? { endsAt: 0 } : {});
+
+export interface Started {
+  readonly created: boolean;
+  readonly runId: string;
+}
+
+/** The answer to a start, given the row that the store answered with. */
+export function startedAs(run: NewRun, row: RunRow): Started {
+  if (row.runId === run.runId && row.workflow !== run.workflow) {
+    const taken = `Run ${quote(run.runId)} belongs to the workflow ${quote(row.workflow)}, not to ${quote(run.workflow)}.`;
+    throw refusal("conflict", `${taken} Choose another run id.`);
+  }
+  // By nonce, because an earlier try whose answer was lost may be the one that created it.
+  return { created: row.nonce === run.nonce, runId: row.runId };
 }

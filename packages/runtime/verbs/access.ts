@@ -1,0 +1,44 @@
+import type { AppendOutcome, EventStore, RowGuard, SqlClient } from "../../core/store/contract.ts";
+import { pokeHolder } from "../pass/claim.ts";
+import { retryTransient } from "../process/retry-transient.ts";
+import { sqlFor } from "./store.ts";
+
+/** The calls that a sender makes: on the store itself, or through the application's transaction. */
+export interface Access extends Pick<EventStore, "get" | "read" | "append" | "create"> {
+  readonly store: EventStore;
+  readonly isInTransaction: boolean;
+}
+
+export function accessTo(store: EventStore, tx?: SqlClient): Access {
+  if (tx === undefined) {
+    return {
+      store,
+      isInTransaction: false,
+      get: (runId) => retryTransient(() => store.get(runId)),
+      read: (request) => retryTransient(() => store.read(request)),
+      create: (run) => retryTransient(() => store.create(run)),
+      async append(append) {
+        const outcome = await retryTransient(() => store.append(append));
+        if (outcome === "accepted") pokeHolder(store, append.runId);
+        return outcome;
+      },
+    };
+  }
+  // An error aborts the application's transaction, so only the application can try again.
+  const sql = sqlFor(store, tx);
+  return {
+    store,
+    isInTransaction: true,
+    get: (runId) => sql.get(runId, tx),
+    read: (request) => sql.read(request, tx),
+    create: (run) => sql.create(run, tx),
+    append: (append) => sql.append(append, tx),
+  };
+}
+
+const IMPOSSIBLE: RowGuard = { nonce: "" };
+
+/** An append that no row accepts. It tells whether the run is missing, has an entry with this id, or is closed. */
+export function probe(access: Pick<Access, "append">, runId: string, id: string): Promise<AppendOutcome> {
+  return access.append({ runId, id, body: "{}", guard: IMPOSSIBLE });
+}
