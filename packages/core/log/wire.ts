@@ -101,8 +101,8 @@ export const CursorEvent = S.Union([
     tags: optional(Tags),
     /** This generation runs no code: it collects `start-folded` entries, and is replaced when they stop. */
     debounce: optional(S.Struct({ periodMs: Count, maxMs: optional(Count) })),
-    /** The run that this one's first events were copied from, and the `seq` at which they end there. */
-    forkedFrom: optional(S.Struct({ runId: S.String, seq: Count })),
+    /** The first `length` events are copied from this run, in which the step at `seq` came next. */
+    forkedFrom: optional(S.Struct({ runId: S.String, seq: Count, length: Count })),
   }),
   named("feature-required", {}),
   named("patch-marked", {}),

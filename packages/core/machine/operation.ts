@@ -165,6 +165,10 @@ export function publicId({ name, n }: Pick<Operation, "name" | "n">, generation:
   return generation === 0 ? `${name}#${n}` : `${name}#${n}.${generation}`;
 }
 
+export function defaultChildId(workflow: string, nonce: string): string {
+  return `${workflow.slice(0, 100).toWellFormed()}:${nonce}`;
+}
+
 export function refOf({ request, name, n, site }: Operation): OperationRef {
   return { kind: request.kind, name, n, ...(site !== undefined && { site }) };
 }
@@ -215,6 +219,10 @@ export function isStart(event: CursorEvent): event is StartEvent {
 
 export function settles(event: CursorEvent): boolean {
   return SETTLED_KIND.has(event.type) && !(event.type === "step-failed" && event.data.retryAt !== undefined);
+}
+
+export function endsOperation(event: CursorEvent): event is Settlement | EventOf<"race-lost"> {
+  return settles(event) || event.type === "race-lost";
 }
 
 export function beginsTurn(event: CursorEvent): boolean {

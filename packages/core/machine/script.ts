@@ -1,6 +1,6 @@
 import type { CursorEvent, DataOf, EventOf } from "../log/events.ts";
 import { isPassedOver } from "../log/features.ts";
-import { beginsTurn, idOfEvent, isFailure, type Settlement, settles } from "./operation.ts";
+import { beginsTurn, endsOperation, idOfEvent, isFailure, type Settlement, settles } from "./operation.ts";
 
 export type TimedStart = EventOf<"sleep-started" | "event-waiting">;
 
@@ -15,6 +15,8 @@ export interface Kept {
   readonly timedOut: Set<string>;
   /** The run that each of those goes on as. */
   readonly restarts: Map<string, DataOf<"child-restarted">>;
+  /** In a fork: operations that ended in its source. It neither undoes them nor creates them. */
+  readonly inherited: Set<string>;
   /** The last retry. Children that failed before it was requested are tried afresh. */
   retry: EventOf<"run-retried"> | undefined;
 }
@@ -33,11 +35,14 @@ export function toScript(log: readonly CursorEvent[]): Script {
     patches: new Map(),
     timedOut: new Set(),
     restarts: new Map(),
+    inherited: new Set(),
     retry: undefined,
   };
   const events: CursorEvent[] = [];
+  const copied = (log[0]?.type === "run-started" && log[0].data.forkedFrom?.length) || 0;
   for (const event of log) {
     if (isPassedOver(event)) continue;
+    if (event.seq < copied && endsOperation(event)) kept.inherited.add(idOfEvent(event));
     if (event.type === "run-retried" && event.data.from !== undefined) {
       const { from } = event.data;
       const cut = Math.max(1, events.findLastIndex(({ seq }) => seq < from) + 1);
@@ -73,6 +78,7 @@ function setAside(events: readonly CursorEvent[], from: number, kept: Kept): voi
 
     const settlement = event as Settlement;
     const isTriedAfresh = isFailure(event) && (event.seq === from || settlement.data.late === true);
+    if (isTriedAfresh) kept.inherited.delete(idOfEvent(settlement));
     // Which steps a ctx.compensate() has to undo is decided anew.
     if (isTriedAfresh || event.type === "compensate-ended") kept.settlements.delete(idOfEvent(settlement));
     else kept.settlements.set(idOfEvent(settlement), settlement);

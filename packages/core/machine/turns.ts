@@ -13,6 +13,7 @@ import type { CodeResult, Turn, TurnOptions } from "./parts/code.ts";
 import { describeOperation, foreignAwait, refusedBySchema } from "./mismatch.ts";
 import {
   type Child,
+  defaultChildId,
   is,
   isInstant,
   type Operation,
@@ -189,8 +190,7 @@ export function recordStart(machine: Machine, operation: Operation): void {
   } else if (is(operation, "compensate")) {
     machine.record("compensate-requested", name, { n });
   } else if (is(operation, "child")) {
-    const runId =
-      (operation.request.runId ??= `${name.slice(0, 100).toWellFormed()}:${machine.derive("child", operation)}`);
+    const runId = (operation.request.runId ??= defaultChildId(name, machine.derive("child", operation)));
     machine.record("child-started", name, { n, runId });
     machine.children.owe({ type: "start", child: operation, mayBeDone: machine.kept.retry !== undefined });
   }
@@ -228,13 +228,14 @@ export function replayStart(machine: Machine, operation: Operation, start: Start
 
 /** The event at `seq` calls for the child to be created. */
 export function startMayBeOwed(machine: Machine, child: Operation<Child>, seq: number, effectsDone: number): void {
-  if (seq < effectsDone) return;
+  if (seq < effectsDone || machine.kept.inherited.has(child.id)) return;
   child.request.mayStartLate = true;
   machine.children.owe({ type: "start", child, mayBeDone: true });
 }
 
 function activate(machine: Machine, operation: Operation, inboxKnown: number): void {
-  if (is(operation, "step") && operation.request.undo) machine.compensations.register(operation);
+  if (is(operation, "step") && operation.request.undo && !machine.kept.inherited.has(operation.id))
+    machine.compensations.register(operation);
   if (is(operation, "child")) {
     const restart = machine.kept.restarts.get(operation.id);
     operation.request.nonce = restart?.nonce ?? machine.derive("child", operation);
