@@ -31,12 +31,16 @@ export function checkFits(statement: string, packetBytesMax: number, where: stri
   );
 }
 
+const isPlain = (value: unknown): value is object =>
+  typeof value === "object" && value !== null && Object.getPrototypeOf(value) === Object.prototype;
+
+const toBound = (value: unknown) => (isPlain(value) ? JSON.stringify(value) : (value ?? null));
+
 /** Where mysql2 would write "[object Object]", a plain object goes as JSON. After SET it is still a list of columns. */
 function withJson(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(withJson);
-  if (typeof value !== "object" || value === null || value.toString !== Object.prototype.toString) return value;
-  if (Object.getPrototypeOf(value) !== Object.prototype) return value;
-  return Object.defineProperty({ ...value }, "toString", { value: () => JSON.stringify(value) });
+  if (!isPlain(value) || typeof Reflect.get(value, "toSqlString") === "function") return value;
+  return Object.defineProperty({ ...value }, "toString", { value: () => JSON.stringify(value), enumerable: false });
 }
 
 /** The socket is ours, through mysql2's `stream` option, so that it can be let go of and cut. */
@@ -85,6 +89,8 @@ export class Session implements Pooled {
           typeof ssl === "object" &&
           ssl.rejectUnauthorized && { enableCleartextPlugin: true }),
         multipleStatements: use === "store",
+        // Older versions of mysql2 turn an object into SQL wherever it stands, and not only after SET.
+        stringifyObjects: mysql.format("?", [{ a: 1 }]).startsWith("`"),
         supportBigNumbers: true,
         flags: ["-LOCAL_FILES"],
         maxPreparedStatements: 100,
@@ -163,7 +169,7 @@ export class Session implements Pooled {
     return this.#call((settle) => {
       if (this.#escapesSafely || params.length === 0) connection.query({ sql, rowsAsArray }, settle);
       // Older versions of mysql2 escape with backslashes whatever the server's mode, so the server binds instead.
-      else connection.execute({ sql: text, rowsAsArray }, params as never, settle);
+      else connection.execute({ sql: text, rowsAsArray }, params.map(toBound) as never, settle);
     }, undefined).finally(() => (this.#runsUsersStatement = false));
   }
 
