@@ -7,19 +7,10 @@ import { isOver, noteOf, noteText, type RunNote, UNBLOCKED } from "../../core/ro
 import { type Keeping, keepingOf } from "../../core/row/start.ts";
 import type { EventStore, RunRow } from "../../core/store/contract.ts";
 import type { Claim, Write } from "./claim.ts";
+import { DUTIES } from "./library-duties.ts";
 import { announce } from "../process/waiters.ts";
 
 // What is left to do for a finished run. It runs none of the workflow's code.
-
-/** Work that a finished run stays due for. */
-export interface FinishDuty {
-  /** Pure. There is no `definition` where a run is ended by force. */
-  isOwed(final: FinalEvent, note: RunNote, definition: WorkflowDefinition | undefined): boolean;
-  /** It is repeated after a crash, so it must be idempotent. */
-  perform(claim: Claim, final: FinalEvent, definition: WorkflowDefinition): Promise<void>;
-}
-
-const DUTIES: readonly FinishDuty[] = [];
 
 /** For the commit of a final event: the claim is kept while there is more to do, so a crash leaves the run due. */
 export function releaseAtFinish(note: RunNote, now: number): Write["release"] {
@@ -82,9 +73,7 @@ export async function doFinishDuties(
   if (claim.note.owed) {
     await claim.ask(() => tellParent(store, claim.row, final));
     for (const duty of DUTIES.filter((each) => each.isOwed(final, claim.note, definition))) {
-      // Left to a worker that has the workflow.
-      if (!definition) return claim.commit({ release: { dueAt: "now" } });
-      await duty.perform(claim, final, definition);
+      await duty.perform(claim, final);
     }
   }
   for (let row = claim.row; isOver(row); row = await claim.reread()) {

@@ -13,6 +13,7 @@ import { cancelChildren } from "./children.ts";
 import { type Claim, ClaimLost } from "./claim.ts";
 import { Driver, type Halt, type Mode } from "./driver.ts";
 import { endByForce } from "./force.ts";
+import { gateOf } from "./gates.ts";
 import { createHost } from "./host.ts";
 import { charsOf, checkResumable, type LoadedHistory, loadFinal, loadHistory, unknownRun } from "../reading/load.ts";
 import { outcomeOfRow, resultOf } from "../reading/outcome.ts";
@@ -94,6 +95,9 @@ export class Pass {
       await this.#options.onClaim();
       await claim.reread();
     }
+    const gate = gateOf(claim, this.#options.definition);
+    const held = gate && (await gate(claim));
+    if (held) return held;
     for (let known = this.#createdHistory(); ; known = undefined) {
       const halt = isOver(claim.row) ? await this.#findFinal() : await this.#execute(known);
       if ("parked" in halt) return halt.parked;

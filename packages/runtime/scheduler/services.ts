@@ -1,6 +1,8 @@
 import type { WorkflowDefinition } from "../../core/definition.ts";
 import type { EventStore } from "../../core/store/contract.ts";
 import type { Clock } from "../../core/time.ts";
+import { sweepReceipts } from "../receipts/receipts.ts";
+import { declareSchedules, scheduleWorkflows } from "../schedules/service.ts";
 import type { Logger } from "../types.ts";
 
 export interface ServiceHost {
@@ -21,7 +23,12 @@ export interface SchedulerService {
   sweep?(host: ServiceHost): Promise<void>;
 }
 
-export const SERVICES: readonly SchedulerService[] = [];
+const RECEIPTS_A_SWEEP = 20_000;
+
+export const SERVICES: readonly SchedulerService[] = [
+  { workflows: scheduleWorkflows, start: declareSchedules, sweep: (host) => declareSchedules(host, true) },
+  { sweep: ({ store }) => sweepReceipts(store, RECEIPTS_A_SWEEP) },
+];
 
 export function workflowsOfServices(host: ServiceHost): WorkflowDefinition[] {
   return SERVICES.flatMap((service) => service.workflows?.(host) ?? []);

@@ -12,8 +12,6 @@ import { resultOf } from "../reading/outcome.ts";
 import type { RunResult } from "../types.ts";
 import { checkStore } from "./store.ts";
 
-export { announce } from "../process/waiters.ts";
-
 const POLL_MS_FIRST = 50;
 const POLL_MS_MAX = 1000;
 const POLL_MS_A_WAITER = 5;
