@@ -9,13 +9,14 @@ toolchain=$PWD/.toolchain
 
 command=${1:-}
 case $command in
-  demo | test | bench | chaos) shift ;;
+  demo | test | hosts | bench | chaos) shift ;;
   *)
     cat >&2 <<'USAGE'
 Usage: ./do COMMAND [ARGUMENTS]
 
   demo    kill an order workflow in mid-run and watch another process finish it
   test    check format, imports, lint and types, then run every test (or those the arguments name)
+  hosts   test the packed package on Next.js, Jest, Bun and Deno, which it installs
   bench   run the benchmark
   chaos   run workflows while workers and databases are killed
 USAGE
@@ -59,11 +60,9 @@ if [ "$(pnpm --version 2>/dev/null)" != "$PNPM_VERSION" ]; then
 fi
 
 # Set-up talks on stderr, which leaves stdout to the command.
-pnpm install --frozen-lockfile --ignore-scripts --loglevel=warn >&2
+pnpm install --frozen-lockfile --ignore-scripts --loglevel=error >&2
 pnpm --silent build >&2
 
-if [ "$command" = test ]; then
-  pnpm --silent fetch-programs
-  [ $# -gt 0 ] || pnpm check
-fi
+case $command in test | hosts) pnpm --silent fetch-programs ;; esac
+if [ "$command" = test ] && [ $# -eq 0 ]; then pnpm check; fi
 exec pnpm --silent run "$command" "$@"

@@ -8,18 +8,6 @@ importers:
 
   .:
     dependencies:
-      '@effect/platform-node-shared':
-        specifier: 4.2.1
-        version: 4.2.1(effect@4.2.1)
-      '@effect/sql-pg':
-        specifier: 4.2.1
-        version: 4.2.1(effect@4.2.1)
-      croner:
-        specifier: ^11.2.0
-        version: 11.2.0
-      effect:
-        specifier: 4.2.1
-        version: 4.2.1
       jiti:
         specifier: ^2.7.0
         version: 2.7.0
@@ -39,6 +27,12 @@ importers:
       '@dagrejs/dagre':
         specifier: 3.1.5
         version: 3.1.5
+      '@effect/platform-node-shared':
+        specifier: 4.2.1
+        version: 4.2.1(effect@4.2.1)
+      '@effect/sql-pg':
+        specifier: 4.2.1
+        version: 4.2.1(effect@4.2.1)
       '@effect/vitest':
         specifier: 4.2.1
         version: 4.2.1(effect@4.2.1)(vitest@5.1.2(@opentelemetry/api@1.10.0)(@types/node@22.20.8)(jsdom@31.3.0)(vite@8.4.5(@types/node@22.20.8)(esbuild@0.28.2)(jiti@2.7.0)))
@@ -84,9 +78,15 @@ importers:
       cron-parser:
         specifier: 5.10.7
         version: 5.10.7
+      croner:
+        specifier: 11.2.0
+        version: 11.2.0
       drizzle-orm:
         specifier: 0.45.4
         version: 0.45.4(@electric-sql/pglite@0.4.3)(@opentelemetry/api@1.10.0)(@prisma/client@7.10.1(prisma@7.10.1(@types/node@22.20.8)(@types/react-dom@19.3.0(@types/react@19.3.4))(@types/react@19.3.4)(react-dom@19.3.1(react@19.3.1))(react@19.3.1)(typescript@7.1.2))(typescript@7.1.2))(@types/pg@8.23.1)(kysely@0.29.10)(mysql2@3.27.0(@types/node@22.20.8))(pg@8.23.1)(postgres@4.3.0)(prisma@7.10.1(@types/node@22.20.8)(@types/react-dom@19.3.0(@types/react@19.3.4))(@types/react@19.3.4)(react-dom@19.3.1(react@19.3.1))(react@19.3.1)(typescript@7.1.2))
+      effect:
+        specifier: 4.2.1
+        version: 4.2.1
       esbuild:
         specifier: 0.28.2
         version: 0.28.2
@@ -153,6 +153,9 @@ importers:
 
   apps/bench:
     dependencies:
+      ai:
+        specifier: 7.1.5
+        version: 7.1.5(zod@4.6.7)
       dacapo:
         specifier: workspace:*
         version: link:../..

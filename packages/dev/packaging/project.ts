@@ -1,8 +1,9 @@
-import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll } from "vitest";
 import { checkout, listFiles } from "../repository.ts";
+import { outputOf } from "../run.ts";
 
 export const installTimeoutMs = 300_000;
 
@@ -23,6 +24,15 @@ export function scratchFolder(): string {
 /** What a clone would hold if everything were committed. Building there leaves the other tests' `dist` alone. */
 export function copySources(to: string): void {
   for (const file of listFiles(/./)) cpSync(join(checkout, file), join(to, file));
+}
+
+/** Gives the path of the tarball. */
+export async function pack(scratch: string): Promise<string> {
+  const sources = join(scratch, "sources");
+  copySources(sources);
+  symlinkSync(join(checkout, "node_modules"), join(sources, "node_modules"));
+  const output = await outputOf(["npm", "pack", "--silent"], { cwd: sources, timeout: installTimeoutMs });
+  return join(sources, output.trim().split("\n").at(-1) as string);
 }
 
 /** A user's project with the fixture programs in it, and nothing installed. */

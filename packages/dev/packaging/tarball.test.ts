@@ -1,11 +1,12 @@
-import { cpSync, existsSync, mkdirSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readdirSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { build } from "esbuild";
 import { beforeAll, describe, expect, it } from "vitest";
 import { checkout, readFile } from "../repository.ts";
 import { outputOf, run } from "../run.ts";
 import { describeWith, freshDatabase } from "../servers/index.ts";
 import { requireProgram } from "../servers/programs.ts";
-import { copySources, createProject, installTimeoutMs, npmInstall, scratchFolder } from "./project.ts";
+import { createProject, installTimeoutMs, npmInstall, pack, scratchFolder } from "./project.ts";
 
 type Manifest = { version: string } & Record<"exports" | "dependencies" | "peerDependencies", object>;
 
@@ -15,6 +16,7 @@ const subpaths = Object.keys(manifest.exports)
   .map((subpath) => subpath.replace(".", "dacapo"));
 const optionalPeers: Record<string, string> = {
   "dacapo/ai": "ai",
+  "dacapo/effect": "effect",
   "dacapo/mysql": "mysql2",
   "dacapo/redis": "ioredis",
 };
@@ -28,14 +30,9 @@ const installed = join(cwd, "node_modules", "dacapo");
 let compilerOutput: string;
 
 beforeAll(async () => {
-  const sources = join(scratch, "sources");
-  copySources(sources);
-  symlinkSync(join(checkout, "node_modules"), join(sources, "node_modules"));
-  await outputOf(["npm", "pack"], { cwd: sources, timeout: installTimeoutMs });
-  createProject(cwd);
-  await outputOf([...npmInstall, join(sources, `dacapo-${manifest.version}.tgz`)], { cwd, timeout: installTimeoutMs });
+  await outputOf([...npmInstall, await pack(scratch)], { cwd: createProject(cwd), timeout: installTimeoutMs });
 
-  const typed = subpaths.filter((subpath) => subpath !== "dacapo/ai");
+  const typed = subpaths.filter((subpath) => subpath !== "dacapo/ai" && subpath !== "dacapo/effect");
   writeFileSync(join(cwd, "subpaths.ts"), importsOf(typed));
   const compilerOptions = { module: "nodenext", target: "es2022", strict: true, types: ["node"] };
   writeFileSync(join(cwd, "tsconfig.json"), JSON.stringify({ compilerOptions }));
@@ -46,6 +43,21 @@ describe("the packed tarball, installed outside the checkout", () => {
   it("holds no tests or test support", () => {
     const files = readdirSync(installed, { recursive: true, encoding: "utf8" });
     expect(files.filter((file) => /\.test(-d)?\.|fixtures|^dist\/dev/.test(file))).toEqual([]);
+  });
+
+  it("takes under 30 MB with all that it depends on", () => {
+    const files = readdirSync(join(cwd, "node_modules"), { recursive: true, withFileTypes: true });
+    const sizes = files.filter((file) => file.isFile()).map((file) => statSync(join(file.parentPath, file.name)).size);
+    expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(30e6);
+  });
+
+  it("type-checks and runs in a CommonJS project, as one copy with the ES modules", async () => {
+    const program = `import { WorkflowError } from "dacapo";\n${importsOf(subpaths.filter((each) => !optionalPeers[each]))}
+      void import("dacapo").then((imported) => console.log(imported.WorkflowError === (WorkflowError as unknown)));`;
+    writeFileSync(join(cwd, "common.cts"), program);
+    await outputOf([tsc, "common.cts", "--ignoreConfig", "--module", "node16", "--strict", "--types", "node"], { cwd });
+    expect(await outputOf([process.execPath, "common.cjs"], { cwd })).toBe("true\n");
+    await outputOf([process.execPath, "--no-experimental-require-module", "common.cjs"], { cwd });
   });
 
   it("has types that a strict project accepts, with no optional peer installed", () => {
@@ -75,7 +87,7 @@ describe("the packed tarball, installed outside the checkout", () => {
   it("loads and type-checks every subpath once the optional peers are there", async () => {
     const full = join(scratch, "with-peers");
     cpSync(join(cwd, "node_modules/dacapo"), join(full, "node_modules/dacapo"), { recursive: true });
-    for (const name of [...Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }), "@types/node"]) {
+    for (const name of Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies })) {
       mkdirSync(dirname(join(full, "node_modules", name)), { recursive: true });
       symlinkSync(join(checkout, "node_modules", name), join(full, "node_modules", name));
     }
@@ -89,6 +101,19 @@ describe("the packed tarball, installed outside the checkout", () => {
   it("recognises the errors, definitions and stores of a second copy", async () => {
     cpSync(installed, `${installed}-copy`, { recursive: true });
     await outputOf([process.execPath, "two-copies.js"], { cwd });
+  });
+});
+
+describeWith("postgres", "the installed package in a single bundle, as on Lambda", () => {
+  it.each(["cjs", "esm"] as const)("runs on Postgres and SQLite with no other file, as %s", async (format) => {
+    const outfile = join(scratch, format, format === "cjs" ? "index.cjs" : "index.mjs");
+    // What any ES module bundle needs if a library in it is CommonJS, as pg is.
+    const js =
+      'import { createRequire as requireFor } from "node:module"; const require = requireFor(import.meta.url);';
+    const options = { bundle: true, minify: true, platform: "node", format, outfile, logLevel: "silent" } as const;
+    await build({ ...options, entryPoints: [join(cwd, "lambda.js")], banner: format === "esm" ? { js } : {} });
+    const env = { DATABASE_URL: (await freshDatabase("postgres")).url };
+    expect(await outputOf([process.execPath, outfile], { cwd: dirname(outfile), env })).toBe("42 42\n");
   });
 });
 
