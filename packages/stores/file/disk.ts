@@ -3,9 +3,10 @@ import { mkdir, open, readdir, readFile, rename } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { messageOf, quote, refusal, show, WorkflowError } from "../../core/errors.ts";
 import { isRecord } from "../../core/values/json.ts";
-import { type Contents, decodeLines, fileNameOf } from "./lines.ts";
+import { type Contents, decodeLines, type Extent, fileNameOf } from "./lines.ts";
 
-// A store's folder holds `dacapo.json` with the format, `runs/` with a file for each run, and `locks/`.
+// A store's folder holds `dacapo.json` with the format, `runs/` with a file for each run, and `locks/`. Once they are
+// needed it also has `streams/` and `rates.jsonl`, which the first release passes over.
 
 const FORMAT_VERSION = 1;
 const FORMAT_FILE = "dacapo.json";
@@ -34,11 +35,11 @@ export function diskError(error: unknown, directory: string): WorkflowError {
   return refusal(lasting ? "store-refused" : "store-unavailable", detail, error);
 }
 
-export function damageError(path: string, { lines, damage }: Contents): WorkflowError {
+export function damageError(path: string, { lines, damage }: Extent, what = "the run"): WorkflowError {
   return refusal(
     "corrupt-log",
     `Line ${lines + 1} of ${path} is damaged: ${damage}. Nothing was changed. ` +
-      "Stop the process, then restore that file from a backup, or move it away to give the run up.",
+      `Stop the process, then restore that file from a backup, or move it away to give ${what} up.`,
   );
 }
 

@@ -5,7 +5,7 @@ import { open as openFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
-import { storeConformance } from "../../testing/conformance/index.ts";
+import { featureConformance, storeConformance } from "../../testing/conformance/index.ts";
 import { FINISHED, idsOf, newRun, range, Session } from "../../testing/conformance/session.ts";
 import { FileEventStore } from "./index.ts";
 import { fileNameOf } from "./lines.ts";
@@ -55,6 +55,7 @@ async function handlePrototype(): Promise<fs.promises.FileHandle> {
 }
 
 storeConformance("FileEventStore", ({ clock }) => new FileEventStore(scratch(), { clock }));
+featureConformance("FileEventStore", async ({ clock }) => [new FileEventStore(scratch(), { clock })]);
 
 describe("FileEventStore", () => {
   it("has everything back after reopening, with the old holder's lease ended", async () => {

@@ -1,6 +1,6 @@
 import { rm } from "node:fs/promises";
-import type { RunRow } from "../../core/store/contract.ts";
-import { heldKeyOf } from "../../core/store/rules.ts";
+import type { Chunk, RunRow, StreamRef } from "../../core/store/contract.ts";
+import { heldKeyOf, type StreamAppend } from "../../core/store/rules.ts";
 import { applyChange, type Change, type Decide, type RunState, recordOf } from "../ledger/ledger.ts";
 import { RowIndex } from "../ledger/row-index.ts";
 import { eachAtOnce, Turns } from "../ledger/turns.ts";
@@ -8,6 +8,8 @@ import { batcher } from "../shared/batcher.ts";
 import * as disk from "./disk.ts";
 import { type Contents, encodeLine, fileNameOf } from "./lines.ts";
 import { type Lock, lockFolder } from "./lock.ts";
+import { RateFile } from "./rates.ts";
+import { StreamFiles } from "./streams.ts";
 
 export interface FolderOptions {
   readonly now: () => number;
@@ -17,6 +19,8 @@ export interface FolderOptions {
 /** A locked folder and a copy of it in memory, which changes only after the disk has. */
 export class Folder {
   readonly index: RowIndex = new RowIndex(Math.random);
+  readonly rates: RateFile;
+  readonly #streams: StreamFiles;
   readonly #directory: string;
   readonly #lock: Lock;
   /** By file name, since a damaged file may not say whose it is. */
@@ -30,6 +34,8 @@ export class Folder {
   private constructor(directory: string, lock: Lock) {
     this.#directory = directory;
     this.#lock = lock;
+    this.rates = new RateFile(directory, () => lock.confirm());
+    this.#streams = new StreamFiles(directory);
     this.#syncNames = batcher({ send: () => disk.syncFolder(disk.runsFolder(directory)).then(() => []) });
   }
 
@@ -77,6 +83,25 @@ export class Folder {
     return this.#runTurns.take(runId, key === undefined ? update : () => this.#keyTurns.take(key, update));
   }
 
+  async stream(stream: StreamRef): Promise<readonly Chunk[]> {
+    return this.run(stream.runId)?.row.nonce === stream.nonce ? this.#streams.chunks(stream) : [];
+  }
+
+  appendToStream(request: StreamAppend): Promise<"appended" | "fenced"> {
+    const append = () => this.#streams.append(this.run(request.runId)?.row, request);
+    return this.#runTurns.take(request.runId, () => this.#onDisk(append));
+  }
+
+  async sweep(now: number): Promise<void> {
+    await this.#onDisk(() =>
+      this.#streams.sweep((name) => {
+        const contents = this.#files.get(name);
+        return contents ? contents.run?.row : null;
+      }),
+    );
+    await this.rates.sweep(now);
+  }
+
   /** False once the folder has been removed or taken over, when the copy in memory no longer describes it. */
   isLocked(): Promise<boolean> {
     return this.#lock.confirm().then(
@@ -116,10 +141,7 @@ export class Folder {
     const { run, lines, bytes } = this.#files.get(name) ?? { run: undefined, lines: 0, bytes: 0 };
     const line = change === "remove" ? undefined : encodeLine(lines + 1, change);
     try {
-      await this.#fileTurns.take(String(this.#writes++ % disk.FILES_AT_ONCE), async () => {
-        await this.#lock.confirm();
-        await (line ? disk.writeAt(path, bytes, line) : rm(path, { force: true }));
-      });
+      await this.#onDisk(() => (line ? disk.writeAt(path, bytes, line) : rm(path, { force: true })));
       if (!run || !line) await this.#syncNames(name);
     } catch (error) {
       // Left in place, the file would come back at the next start, perhaps with a key that another run has by then.
@@ -131,5 +153,11 @@ export class Folder {
     if (after) this.#files.set(name, { run: after, lines: lines + 1, bytes: bytes + (line?.length ?? 0) });
     else this.#files.delete(name);
     this.index.put(runId, after?.row);
+    // If this fails, a sweep finds the file.
+    if (run && !after) await this.#streams.remove(run.row).catch(() => {});
+  }
+
+  #onDisk<Result>(write: () => Promise<Result>): Promise<Result> {
+    return this.#fileTurns.take(String(this.#writes++ % disk.FILES_AT_ONCE), () => this.#lock.confirm().then(write));
   }
 }

@@ -1,5 +1,6 @@
 import { realpath } from "node:fs/promises";
 import type { Ledger } from "../ledger/ledger.ts";
+import { streamReaderOf } from "../ledger/reader.ts";
 import { Turns } from "../ledger/turns.ts";
 import { untilItWorks } from "../shared/lifecycle.ts";
 import { diskError, makeFolder } from "./disk.ts";
@@ -49,6 +50,8 @@ export function fileLedger(directory: string, options: FolderOptions): Ledger {
     }
   }
 
+  const streams = streamReaderOf((stream) => use((folder) => folder.stream(stream)));
+
   return {
     run: (runId) => use((folder) => folder.run(runId)),
     holder: (key) => use((folder) => folder.holder(key)),
@@ -56,6 +59,11 @@ export function fileLedger(directory: string, options: FolderOptions): Ledger {
     dueIndex: () => use((folder) => folder.index),
     update: (runId, decide, key) => use((folder) => folder.update(runId, decide, key)),
     isExclusive: true,
+    features: {
+      streams: { ...streams, append: (request) => use((folder) => folder.appendToStream(request)) },
+      rates: { reserve: (request) => use((folder) => folder.rates.reserve(request, options.now)) },
+      sweep: () => use((folder) => folder.sweep(options.now())),
+    },
     readOnly: new Onlooker(directory),
     close: async () => entered && leave(entered),
   };

@@ -23,20 +23,25 @@ export function fileNameOf(runId: string): string {
   return `${readable || "run"}-${sha256(runId).slice(0, 32)}.jsonl`;
 }
 
-/** `line` counts from 1, so that a line which is lost or repeated shows. */
-export function encodeLine(line: number, change: Change): Buffer {
-  const start = `{"line":${line},${changeMembers(change)}`;
+/** `line` counts from 1, so that a line which is lost or repeated shows. `members` is the inside of a JSON object. */
+export function encodeRecord(line: number, members: string): Buffer {
+  const start = `{"line":${line},${members}`;
   return Buffer.from(`${start}${ending(start)}\n`);
 }
 
-/** What a run's file holds, up to a torn end or the first damaged line. */
-export interface Contents {
-  run: RunState | undefined;
+export const encodeLine = (line: number, change: Change): Buffer => encodeRecord(line, changeMembers(change));
+
+/** How much of a file is whole, up to a torn end or the first damaged line. */
+export interface Extent {
   lines: number;
   /** The length of those lines, with the last one's line break even if that is missing. */
   bytes: number;
   /** What is wrong with the next line. */
   readonly damage?: string;
+}
+
+export interface Contents extends Extent {
+  run: RunState | undefined;
 }
 
 function isIntact(line: Buffer): boolean {
@@ -56,26 +61,29 @@ function isTorn(lastLine: Buffer, ended: boolean): boolean {
   return !ended && !isIntact(lastLine.subarray(0, -1));
 }
 
-function parseLine(line: Buffer, number: number, run: RunState | undefined): Change {
-  if (!isIntact(line)) throw new Error("it does not match its checksum");
-  const record: unknown = JSON.parse(line.toString());
-  if (!isRecord(record) || record.line !== number) throw new Error("a line is missing or repeated here");
-  return parseChange(record, run);
+/** Hands each line's record to `take`, which may throw a clause that says what is wrong with it. */
+export function readRecords(file: Buffer, take: (record: Record<string, unknown>) => void): Extent {
+  const extent = { lines: 0, bytes: 0 };
+  while (extent.bytes < file.length) {
+    const end = file.indexOf(NEWLINE, extent.bytes);
+    const line = file.subarray(extent.bytes, end === -1 ? undefined : end);
+    if (extent.bytes + line.length + 1 >= file.length && isTorn(line, end !== -1)) break;
+    try {
+      if (!isIntact(line)) throw new Error("it does not match its checksum");
+      const record: unknown = JSON.parse(line.toString());
+      if (!isRecord(record) || record.line !== extent.lines + 1) throw new Error("a line is missing or repeated here");
+      take(record);
+    } catch (error) {
+      return { ...extent, damage: messageOf(error) };
+    }
+    extent.lines++;
+    extent.bytes += line.length + 1;
+  }
+  return extent;
 }
 
 export function decodeLines(file: Buffer): Contents {
-  const contents: Contents = { run: undefined, lines: 0, bytes: 0 };
-  while (contents.bytes < file.length) {
-    const end = file.indexOf(NEWLINE, contents.bytes);
-    const line = file.subarray(contents.bytes, end === -1 ? undefined : end);
-    if (contents.bytes + line.length + 1 >= file.length && isTorn(line, end !== -1)) break;
-    try {
-      contents.run = applyChange(contents.run, parseLine(line, contents.lines + 1, contents.run));
-    } catch (error) {
-      return { ...contents, damage: messageOf(error) };
-    }
-    contents.lines++;
-    contents.bytes += line.length + 1;
-  }
-  return contents;
+  let run: RunState | undefined;
+  const extent = readRecords(file, (record) => (run = applyChange(run, parseChange(record, run))));
+  return { ...extent, run };
 }

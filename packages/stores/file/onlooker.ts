@@ -1,15 +1,26 @@
 import { stat } from "node:fs/promises";
 import { quote, refusal } from "../../core/errors.ts";
-import type { RunRow } from "../../core/store/contract.ts";
+import type { Chunk, RunRow, StreamReader, StreamRef } from "../../core/store/contract.ts";
 import type { LedgerReader, RunState } from "../ledger/ledger.ts";
+import { streamReaderOf } from "../ledger/reader.ts";
 import { RowIndex } from "../ledger/row-index.ts";
 import { eachAtOnce } from "../ledger/turns.ts";
+import { recent } from "../shared/maps.ts";
 import * as disk from "./disk.ts";
 import { type Contents, fileNameOf } from "./lines.ts";
+import { readStreamFile, streamPath } from "./streams.ts";
+
+/** Changes whenever the file does. Undefined if there is none. */
+async function versionOf(path: string): Promise<string | undefined> {
+  const stats = await stat(path, { bigint: true }).catch(disk.ifMissing);
+  return stats && `${stats.ino} ${stats.size} ${stats.ctimeNs}`;
+}
 
 /** Reads a folder without its lock, so that the command can look at a store that a worker is using. */
 export class Onlooker implements LedgerReader {
+  readonly streams: StreamReader = streamReaderOf((stream) => this.#chunksOf(stream));
   readonly #directory: string;
+  readonly #seenStreams = recent((): { version?: string; chunks: Chunk[] } => ({ chunks: [] }));
   readonly #seen = new Map<string, { readonly version: string; readonly contents: Contents }>();
 
   constructor(directory: string) {
@@ -52,10 +63,19 @@ export class Onlooker implements LedgerReader {
     throw refusal("not-found", `There is no file store in ${quote(this.#directory)}. Check the path.`);
   }
 
+  async #chunksOf(stream: StreamRef): Promise<Chunk[]> {
+    if ((await this.run(stream.runId))?.row.nonce !== stream.nonce) return [];
+    return this.#look(async () => {
+      const path = streamPath(this.#directory, stream);
+      const [seen, version] = [this.#seenStreams(path), await versionOf(path)];
+      if (seen.version !== version) Object.assign(seen, { version, chunks: await readStreamFile(path) });
+      return seen.chunks;
+    });
+  }
+
   async #contentsOf(name: string): Promise<Contents | undefined> {
-    const stats = await stat(disk.runPath(this.#directory, name), { bigint: true }).catch(disk.ifMissing);
-    if (!stats) return undefined;
-    const version = `${stats.ino} ${stats.size} ${stats.ctimeNs}`;
+    const version = await versionOf(disk.runPath(this.#directory, name));
+    if (version === undefined) return undefined;
     const seen = this.#seen.get(name);
     if (seen?.version === version) return seen.contents;
     const contents = await disk.readRunFile(this.#directory, name);

@@ -1,5 +1,5 @@
-import type { Backlog, FlowReader, RunRow } from "../../core/store/contract.ts";
-import { isDue, matchesQuery, newestFirst, readPart } from "../../core/store/rules.ts";
+import type { Backlog, Chunk, FlowReader, RunRow, StreamReader, StreamRef } from "../../core/store/contract.ts";
+import { chunksFrom, isDue, matchesQuery, newestFirst, readPart } from "../../core/store/rules.ts";
 import { byStatus, type Reader } from "../shared/backend.ts";
 import type { LedgerReader } from "./ledger.ts";
 
@@ -38,5 +38,15 @@ export function ledgerReader(ledger: LedgerReader, now: () => number, hasFlow: b
       return found;
     },
     count: async ({ workflow }) => byStatus((await ledger.index()).count({ workflow })),
+  };
+}
+
+/** `chunksOf` gives a whole stream. */
+export function streamReaderOf(
+  chunksOf: (stream: StreamRef) => readonly Chunk[] | Promise<readonly Chunk[]>,
+): StreamReader {
+  return {
+    read: async (request) => chunksFrom(await chunksOf(request), request.from, request.limit),
+    last: async (stream) => (await chunksOf(stream)).at(-1) ?? null,
   };
 }

@@ -1,8 +1,9 @@
-import type { Chunk, StoreOptions, StreamReader, StreamRef, StreamsFeature } from "../../core/store/contract.ts";
-import { chunksFrom, judgeStreamAppend } from "../../core/store/rules.ts";
+import type { Chunk, StoreOptions, StreamRef, StreamsFeature } from "../../core/store/contract.ts";
+import { judgeStreamAppend } from "../../core/store/rules.ts";
 import { ledgerBackend } from "../ledger/backend.ts";
 import { Counters } from "../ledger/counters.ts";
 import { applyChange, type Ledger, type LedgerReader, type RunState } from "../ledger/ledger.ts";
+import { streamReaderOf } from "../ledger/reader.ts";
 import { RowIndex } from "../ledger/row-index.ts";
 import { entryOf } from "../shared/maps.ts";
 import { BackedStore } from "../shared/store.ts";
@@ -27,10 +28,7 @@ function memoryLedger(now: () => number): Ledger {
   const holderOf = (key: string | undefined) =>
     key === undefined ? key : index.rows.get(index.holders.get(key) ?? "");
   const chunksOf = ({ runId, nonce }: StreamRef) => (runs.get(runId)?.row.nonce === nonce && streams.get(runId)) || [];
-  const streamReader: StreamReader = {
-    read: async (request) => chunksFrom(chunksOf(request), request.from, request.limit),
-    last: async (stream) => chunksOf(stream).at(-1) ?? null,
-  };
+  const streamReader = streamReaderOf(chunksOf);
   const append: StreamsFeature["append"] = async (request) => {
     const verdict = judgeStreamAppend(runs.get(request.runId)?.row, request, chunksOf(request).at(-1));
     if (verdict === "apply") entryOf(streams, request.runId, () => []).push(request.chunk);
