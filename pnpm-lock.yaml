@@ -187,6 +187,21 @@ importers:
         specifier: workspace:*
         version: link:../..
 
+  apps/import-service:
+    dependencies:
+      '@hono/node-server':
+        specifier: 2.1.13
+        version: 2.1.13(hono@5.0.3)
+      dacapo:
+        specifier: workspace:*
+        version: link:../..
+      hono:
+        specifier: 5.0.3
+        version: 5.0.3
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
+
   apps/order-saga:
     dependencies:
       '@hono/node-server':
