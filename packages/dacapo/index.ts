@@ -83,3 +83,4 @@ export {
 } from "../runtime/schedules/verbs.ts";
 export { defineRate, type Rate, type RateOptions } from "../core/rate.ts";
 export { type ReadStreamOptions, readStream, type StreamEntry } from "../runtime/streams/read-stream.ts";
+export { type ForkOptions, forkRun } from "../runtime/verbs/fork.ts";

@@ -123,3 +123,4 @@ export const pauseSchedule: Lifted<typeof plain.pauseSchedule> = lift(plain.paus
 export const resumeSchedule: Lifted<typeof plain.resumeSchedule> = lift(plain.resumeSchedule);
 export const triggerSchedule: Lifted<typeof plain.triggerSchedule> = lift(plain.triggerSchedule);
 export const deleteSchedule: Lifted<typeof plain.deleteSchedule> = lift(plain.deleteSchedule);
+export const forkRun: Lifted<typeof plain.forkRun> = lift(plain.forkRun);
