@@ -47,7 +47,7 @@ export function newScheduleRun(
   { runId, workflow }: Address,
   state: ScheduleState,
   now: number,
-  dueAt: number | null,
+  { dueAt, priority }: { readonly dueAt: number | null; readonly priority: number | undefined },
 ): NewRun {
   const nonce = randomUUID();
   const start = cursorText(0, now, "run-started", "", { workflow, input: { text: "null" }, nonce, generation: 0 });
@@ -56,6 +56,8 @@ export function newScheduleRun(
     workflow,
     nonce,
     key: LISTING_KEY,
+    // On a busy worker, a tick takes its turn as its run will.
+    ...(priority && { priority }),
     note: noteText({ state }),
     log: [{ start: 0, count: 1, text: chunkText([start]) }],
     restore: { inbox: [], state: { status: "sleeping", holdsKey: false }, createdAt: now, dueAt },

@@ -42,7 +42,9 @@ export async function declareSchedules(host: Host, isRoutine = false): Promise<v
     });
   const declare = async ([name, timing]: [string, Timing]) => {
     const [address, now] = [addressOf(name, true), nowOf(store, clock)];
-    const run = newScheduleRun(address, newSchedule(name, name, timing, now), now, now);
+    const given = workflows.get(name)?.options.priority;
+    const priority = typeof given === "number" && store.features?.flow ? given : undefined;
+    const run = newScheduleRun(address, newSchedule(name, name, timing, now), now, { dueAt: now, priority });
     const { row } = await retryTransient(() => store.create(run));
     const willBeSeen = row.token !== null || row.status === "blocked" || (row.dueAt ?? Infinity) <= now;
     if (isRoutine && (willBeSeen || isUpToDate(stateOf(row), timing, now))) return;

@@ -91,7 +91,7 @@ export async function setSchedule<Input>(
   for (;;) {
     const now = nowOf(store);
     const state = replace(newSchedule(id, definition.name, timing, now), now);
-    const run = newScheduleRun(address, state, now, dueAtOf(state, now));
+    const run = newScheduleRun(address, state, now, { dueAt: dueAtOf(state, now), priority: terms.priority });
     if ((await retryTransient(() => store.create(run))).row.nonce === run.nonce) return;
     const work = async (claim: Claim) =>
       save(claim, replace(await startDecided(claim, stateOf(claim.row)), claim.now()));

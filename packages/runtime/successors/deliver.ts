@@ -6,7 +6,7 @@ import { retryTransient } from "../process/retry-transient.ts";
 import { loadFinal } from "../reading/load.ts";
 import type { Access } from "../verbs/access.ts";
 import { handOver, mayOweSuccessor, newTarget } from "./hand-over.ts";
-import { type Entry, runWith, type Sending, type Sent, sendToKey, successorKeyOf } from "./send.ts";
+import { createWeighed, type Entry, runWith, type Sending, type Sent, sendToKey, successorKeyOf } from "./send.ts";
 
 export interface Parcel extends Pick<Sending, "append" | "admit"> {
   readonly entry: Entry;
@@ -66,7 +66,7 @@ export async function deliverOrStart(
       if (await retryTransient(() => store.getByKey(key))) return deliverToKey(access, key, parcel);
       await parcel.admit?.(undefined);
       const run = runWith(access, parcel.terms, { runId, nonce: randomUUID() }, undefined, [parcel.entry]);
-      ({ row } = await access.create(run));
+      ({ row } = await createWeighed(access, run));
       if (row.nonce === run.nonce) return { outcome: "accepted", runId };
     }
     await parcel.admit?.(runId);

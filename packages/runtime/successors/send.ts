@@ -4,7 +4,7 @@ import { internalId, uniqueInboxId } from "../../core/ids.ts";
 import { inboxText } from "../../core/log/encode.ts";
 import { runFrom } from "../../core/row/start.ts";
 import type { RunTerms } from "../../core/row/terms.ts";
-import type { AppendOutcome, InboxEntry, NewRun, RunRow } from "../../core/store/contract.ts";
+import type { AppendOutcome, CreateResult, InboxEntry, NewRun, RunRow } from "../../core/store/contract.ts";
 import { hasBegun, onlyOnce } from "../receipts/once.ts";
 import { recall, remember, type Subject } from "../receipts/receipts.ts";
 import type { Access } from "../verbs/access.ts";
@@ -47,6 +47,20 @@ export function runWith(
   const start = { runId: target.runId, nonce: target.nonce, key, now, features: access.store.features };
   const run = runFrom(terms, { ...start, note: onlyOnce(terms, inbox.length) });
   return { ...run, restore: { inbox, state: { inboxTaken: 1 }, createdAt: now, dueAt: now } };
+}
+
+const UNWEIGHED_BYTES_MAX = 64 * 1024;
+
+/** A store weighs appends only. Left unweighed, a backlog could outgrow `inboxBytes` from successor to successor. */
+export async function createWeighed(access: Access, run: NewRun): Promise<CreateResult> {
+  const result = await access.create(run);
+  const { runId, nonce, restore } = run;
+  const bytes = restore?.inbox.reduce((sum, { body }) => sum + Buffer.byteLength(body), 0) ?? 0;
+  if (result.created && bytes > UNWEIGHED_BYTES_MAX && access.store.features?.inboxBytes) {
+    const weight = { bytes, untakenBytesMax: Number.MAX_SAFE_INTEGER };
+    await access.append({ runId, id: uniqueInboxId("weight"), body: SUCCESSOR_MARK.body, guard: { nonce }, weight });
+  }
+  return result;
 }
 
 export interface Sending {
@@ -108,7 +122,7 @@ export async function sendToKey(access: Access, sending: Sending): Promise<Sent>
     if (planned?.isNew && (await hasBegun(access, planned))) return { outcome, runId };
     if (target.isNew && successor) {
       const run = runWith(access, successor.terms, target, key, entries.slice(from));
-      const { created, row } = await access.create(run);
+      const { created, row } = await createWeighed(access, run);
       if (row.nonce !== nonce) {
         rival = row;
         continue;
