@@ -24,15 +24,19 @@ export function ifMissing(error: unknown): undefined {
   throw error;
 }
 
+const MAY_PASS = /^(EAGAIN|EBUSY|EINTR|EIO|EMFILE|ENFILE|ENOMEM|ESTALE|ETIMEDOUT)$/;
+
 export function diskError(error: unknown, directory: string): WorkflowError {
   if (error instanceof WorkflowError) return error;
   const what = `The file store in ${quote(directory)}`;
   if (/^(ENOSPC|EDQUOT|EFBIG)$/.test(codeOf(error))) {
     return refusal("store-unavailable", `${what} has run out of disk space. Make room, or purge runs.`, error);
   }
-  const lasting = /^(EACCES|EPERM|EROFS|ENOTDIR|EEXIST|EISDIR|ENOENT|ENAMETOOLONG|ERR_.*)$/.test(codeOf(error));
-  const detail = `${what} failed: ${messageOf(error)}. Check that it is a folder that this user may write to.`;
-  return refusal(lasting ? "store-refused" : "store-unavailable", detail, error);
+  const failure = `${what} failed: ${messageOf(error)}.`;
+  if (MAY_PASS.test(codeOf(error))) {
+    return refusal("store-unavailable", `${failure} Check the disk, and the limit on open files.`, error);
+  }
+  return refusal("store-refused", `${failure} Check that it is a folder that this user may write to.`, error);
 }
 
 export function damageError(path: string, { lines, damage }: Extent, what = "the run"): WorkflowError {

@@ -7,10 +7,12 @@ import { streamReaderOf } from "../ledger/reader.ts";
 import { RowIndex } from "../ledger/row-index.ts";
 import { entryOf } from "../shared/maps.ts";
 import { BackedStore } from "../shared/store.ts";
+import { warnOfUnknownOptions } from "../shared/warning.ts";
 
 /** Keeps runs in this process, for tests and trials. Nothing survives a restart. */
 export class MemoryEventStore extends BackedStore {
   constructor(options: StoreOptions = {}) {
+    warnOfUnknownOptions(options, ["limits", "clock"], "MemoryEventStore");
     super(options, (context) =>
       ledgerBackend(
         memoryLedger(() => context.givenNow() ?? Date.now()),

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { messageOf, quote, refusal, show, type WorkflowError } from "../../core/errors.ts";
 import { isRecord } from "../../core/values/json.ts";
-import type { StreamsLike } from "./client.ts";
+import { clientError, type StreamsLike } from "./client.ts";
 
 const FORMAT_VERSION = 1;
 const PAGE_ENTRIES = 1000;
@@ -70,7 +70,7 @@ export class Stream {
     try {
       return await call();
     } catch (error) {
-      throw refusal("store-unavailable", `Nucleus is not available: ${messageOf(error)}. Check its client.`, error);
+      throw clientError(error);
     }
   }
 }

@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { refusal, show } from "../../core/errors.ts";
 import type { StoreOptions } from "../../core/store/contract.ts";
+import { warnOfUnknownOptions } from "../shared/warning.ts";
 import { SqlEventStore } from "../sql/store.ts";
 import { IN_MEMORY, sqliteBackend } from "./backend.ts";
 import { loadSqlite } from "./connection.ts";
@@ -18,6 +19,7 @@ export class SqliteEventStore extends SqlEventStore {
     if (/^(sqlite:|[a-z]{2,}:\/\/)/i.test(path)) {
       throw refusal("bad-request", `SqliteEventStore was given a URL. Pass a file's path, such as "runs.db".`);
     }
+    warnOfUnknownOptions(options, ["limits", "clock"], "SqliteEventStore");
     super(options, (context) => sqliteBackend(path === IN_MEMORY ? path : resolve(path), context));
   }
 }
