@@ -1,19 +1,21 @@
 import type { Redis } from "ioredis";
-import { messageOf } from "../../core/errors.ts";
+import { messageOf, refusal } from "../../core/errors.ts";
+import { batcher } from "../shared/batcher.ts";
 import { loadDriver } from "../shared/driver.ts";
-import { closedError } from "../shared/lifecycle.ts";
-import type { Script } from "./scripts.ts";
+import { closedError, untilItWorks } from "../shared/lifecycle.ts";
+import { redactUrl } from "../shared/url.ts";
+import { clusterNodeError } from "./errors.ts";
+import type { Script } from "./lua/script.ts";
+import type { Settings } from "./options.ts";
+import { risksOf } from "./settings.ts";
 
-export interface Endpoint {
-  readonly url: string;
-  readonly driverOptions: object | undefined;
-}
+const REPLICAS_WAIT_MS = 2000;
 
 /** A server that owes an answer and sends nothing for this long is taken to be gone. */
 const SILENCE_MS_MAX = 30_000;
 
 /** Opens one connection, which never reconnects or sends a command twice: what to repeat is the runtime's decision. */
-export async function connect({ url, driverOptions }: Endpoint): Promise<Redis> {
+export async function connect(url: string, { driverOptions }: Settings): Promise<Redis> {
   const driver = await loadDriver("ioredis", "dacapo/redis", () => import("ioredis"));
   const client = new driver.Redis(url, {
     socketTimeout: SILENCE_MS_MAX,
@@ -39,50 +41,76 @@ export async function connect({ url, driverOptions }: Endpoint): Promise<Redis> 
   }
 }
 
-/** The connection for commands. It is opened when needed, and keeps the process alive only while it is in use. */
-export class Connection {
-  readonly #endpoint: Endpoint;
-  readonly #inFlight = new Set<Promise<unknown>>();
-  #opening: Promise<Redis> | undefined;
-  #client: Redis | undefined;
-  #closed = false;
+interface Open {
+  readonly client: Redis;
+  /** How many replicas have all that was written over this connection before the call. */
+  readonly replicated: (_: undefined) => Promise<number>;
+}
 
-  constructor(endpoint: Endpoint) {
-    this.#endpoint = endpoint;
+/** The connection for commands to one server. It is opened when needed, and keeps the process alive only while in use. */
+export class Connection {
+  readonly url: string;
+  readonly #settings: Settings;
+  #inUse = 0;
+  #opening: Promise<Open> | undefined;
+  #client: Redis | undefined;
+  #isClosed = false;
+
+  /** Warns, once, of the server's settings. */
+  readonly checkSettings: () => Promise<void> = untilItWorks(async () => {
+    const risks = await this.use(async ({ client }) => {
+      const found = await risksOf(client);
+      // Settings that could not be read because the connection broke are read again.
+      await client.ping().catch((error: unknown) => client.status === "ready" || Promise.reject(error));
+      return found;
+    });
+    for (const risk of risks) this.#settings.warn(`Redis at ${redactUrl(this.url)} could lose runs: ${risk}`);
+  });
+
+  constructor(url: string, settings: Settings) {
+    this.url = url;
+    this.#settings = settings;
   }
 
-  async use<Reply>(work: (client: Redis) => Promise<Reply>): Promise<Reply> {
-    if (this.#closed) throw closedError();
-    this.#socket?.ref();
-    const reply = (this.#opening ??= this.#open()).then(work);
-    this.#inFlight.add(reply);
+  async use<Reply>(work: (open: Open) => Promise<Reply>): Promise<Reply> {
+    if (this.#isClosed) throw closedError();
+    if (this.#inUse++ === 0) this.#socket?.ref();
     try {
-      return await reply;
+      return await (this.#opening ??= this.#open()).then(work);
     } finally {
-      this.#inFlight.delete(reply);
-      if (this.#inFlight.size === 0) this.#socket?.unref();
+      if (--this.#inUse === 0) this.#socket?.unref();
     }
   }
 
-  evaluate(script: Script, args: readonly string[]): Promise<unknown> {
-    return this.use(async (client) => {
+  /** `args` begin with the number of keys. It resolves once this many replicas have what the script wrote. */
+  evaluate(script: Script, args: readonly (string | number)[], replicas: number): Promise<unknown> {
+    return this.use(async ({ client, replicated }) => {
       shareOneWrite(client);
-      try {
-        return await client.call("evalsha", [script.sha, 0, ...args]);
-      } catch (error) {
+      const reply = await client.call("evalsha", [script.sha, ...args]).catch((error: unknown) => {
         const message = messageOf(error);
-        if (message.startsWith("NOSCRIPT")) return client.call("eval", [script.source, 0, ...args]);
+        if (message.startsWith("NOSCRIPT")) return client.call("eval", [script.source, ...args]);
         // After a failover this server is a replica, and a new connection may reach the primary.
         if (/\bREADONLY\b/.test(message)) client.disconnect();
         throw error;
-      }
+      });
+      const reached = replicas > 0 ? await replicated(undefined) : 0;
+      if (reached >= replicas) return reply;
+      throw refusal(
+        "store-unavailable",
+        `Only ${reached} of ${replicas} replicas of Redis at ${redactUrl(this.url)} confirmed a write within ` +
+          `${REPLICAS_WAIT_MS}ms. It may still take effect, and is safe to repeat. Check the replicas.`,
+      );
     });
   }
 
-  async close(): Promise<void> {
-    this.#closed = true;
-    await Promise.allSettled(this.#inFlight);
+  /** Fails the calls in flight. The next call connects again. */
+  drop(): void {
     this.#client?.disconnect();
+  }
+
+  close(): void {
+    this.#isClosed = true;
+    this.drop();
   }
 
   /** On a destroyed socket, `ref` and `unref` would each leave a listener behind. */
@@ -90,15 +118,22 @@ export class Connection {
     return this.#client?.stream.destroyed ? undefined : this.#client?.stream;
   }
 
-  async #open(): Promise<Redis> {
+  async #open(): Promise<Open> {
     const forget = () => (this.#opening = this.#client = undefined);
-    try {
-      this.#client = await connect(this.#endpoint);
-      return this.#client.once("end", forget);
-    } catch (error) {
-      forget();
-      throw error;
+    const client = await connect(this.url, this.#settings).catch((error: unknown) => (forget(), Promise.reject(error)));
+    this.#client = client.once("end", forget);
+    const isMistaken =
+      !this.#settings.isCluster && /^cluster_enabled:1/m.test(await client.info("cluster").catch(() => ""));
+    if (isMistaken || this.#isClosed) {
+      client.disconnect();
+      throw isMistaken ? clusterNodeError(this.url) : closedError();
     }
+    // WAIT holds up its connection, so the writes that end meanwhile share the next one.
+    const send = async (calls: readonly undefined[]) => {
+      const reached = await client.wait(this.#settings.replicas, REPLICAS_WAIT_MS);
+      return calls.map(() => reached);
+    };
+    return { client, replicated: batcher({ send, callsMax: Infinity }) };
   }
 }
 

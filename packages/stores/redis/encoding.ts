@@ -1,4 +1,4 @@
-import type { Chunk, Claimed, InboxEntry, NewRun, RunRow, RunStatus } from "../../core/store/contract.ts";
+import type { Chunk, Claimed, InboxEntry, NewRun, RunRow, RunStatus, Tags } from "../../core/store/contract.ts";
 import { newRow } from "../../core/store/rules.ts";
 
 /** A hash as Redis sends it: names and values in turn. */
@@ -44,8 +44,19 @@ export function decodeRow(fields: Fields): RunRow {
     createdAt: Number(hash.createdAt),
     updatedAt: Number(hash.updatedAt),
     finishedAt: numberOrNull(hash.finishedAt),
+    ...(hash.group !== undefined && { group: hash.group }),
+    ...(hash.priority !== undefined && { priority: Number(hash.priority) }),
+    ...(hash.endsAt !== undefined && { endsAt: Number(hash.endsAt) }),
+    ...(hash.token !== undefined && hash.slotToken === hash.token && { holdsSlot: true }),
+    ...(Number(hash.untakenBytes) > 0 && { untakenBytes: Number(hash.untakenBytes) }),
+    ...(hash.tags !== undefined && hash.tags !== "{}" && { tags: JSON.parse(hash.tags) as Tags }),
   };
 }
+
+export const decodeRowOrNull = (fields: Fields): RunRow | null => (fields.length === 0 ? null : decodeRow(fields));
+
+/** The order of members in a sorted set, which is not JavaScript's order of strings. */
+export const byBytes = (a: string, b: string): number => Buffer.compare(Buffer.from(a), Buffer.from(b));
 
 export function decodeClaim([row, now, dueSince]: ClaimReply): Claimed {
   return { row: decodeRow(row), now, dueSince: numberOrNull(dueSince) };

@@ -1,66 +1,68 @@
-import { refusal } from "../../core/errors.ts";
-import { checkId } from "../../core/limits.ts";
-import type { StoreNotice, StoreOptions } from "../../core/store/contract.ts";
-import { untilItWorks } from "../shared/lifecycle.ts";
-import { redactUrl, type UrlOptions } from "../shared/url.ts";
-import { type WarningOptions, warnerOf } from "../shared/warning.ts";
-import { Connection } from "./connection.ts";
-import { translate } from "./errors.ts";
-import type { RunScript } from "./reader.ts";
-import type { Script } from "./scripts.ts";
-import { risksOf } from "./settings.ts";
-import { listen } from "./subscriber.ts";
+import { createHash } from "node:crypto";
+import type { Layout, Partition } from "./layout.ts";
+import type { Request, Script } from "./lua/script.ts";
+import type { Settings } from "./options.ts";
 
-export interface RedisStoreOptions extends StoreOptions, UrlOptions, WarningOptions {
-  /** Begins the name of every key. Default `dacapo:`, or the URL's `?prefix=`. */
-  readonly prefix?: string;
-  /** Passed on to ioredis, such as `{ tls: { ca } }`. */
-  readonly driverOptions?: object;
+export interface Call {
+  /** Long texts, which a script stores without decoding. */
+  readonly texts?: readonly string[] | undefined;
+  /** Its answer promises something, so it waits for the replicas. */
+  readonly isDurable?: boolean;
+  readonly isHurried?: boolean;
 }
 
-/** The server as the store uses it. No type of the driver appears here, since users may not have it installed. */
-export interface Session {
-  readonly run: RunScript;
-  readonly runReadOnly: RunScript;
-  listen(hear: (notice: StoreNotice) => void, signal: AbortSignal): void;
-  close(): Promise<void>;
-}
+/** Runs scripts in a store's partitions. */
+export class Session {
+  readonly isCluster: boolean;
+  readonly isReadOnly: boolean;
+  readonly givenNow: () => number | null;
+  readonly #settings: Settings;
+  readonly #layout: Layout;
 
-export function sessionFor(options: RedisStoreOptions & { readonly url: string }): Session {
-  const { url, driverOptions, clock } = options;
-  const { pathname, searchParams } = new URL(url);
-  if (!/^\/?\d*$/.test(pathname)) {
-    throw refusal("bad-request", `The path of ${redactUrl(url)} is not a database. Use a number, as in /0, or none.`);
+  constructor(settings: Settings, layout: Layout, givenNow: () => number | null, isReadOnly: boolean) {
+    this.isCluster = settings.isCluster;
+    this.isReadOnly = isReadOnly;
+    this.givenNow = givenNow;
+    this.#settings = settings;
+    this.#layout = layout;
   }
-  const prefix = checkId(options.prefix ?? searchParams.get("prefix") ?? "dacapo:", "prefix");
-  // Channels are shared by all the databases of a server.
-  const channel = `${prefix}notices:${Number(pathname.slice(1))}`;
-  const endpoint = { url, driverOptions };
-  const connection = new Connection(endpoint);
-  const warn = warnerOf(options);
-  const checkSettings = untilItWorks(async () => {
-    for (const risk of await connection.use(risksOf)) warn(`Redis at ${redactUrl(url)} could lose runs: ${risk}`);
-  });
 
-  const runAs =
-    (mode: "read-only" | "read-write"): RunScript =>
-    async <Reply>(script: Script, request: object, texts: readonly string[] = []) => {
-      try {
-        const now = clock ? String(Math.floor(clock.now())) : "";
-        const args = [prefix, channel, mode, now, JSON.stringify(request), ...texts];
-        const [reply] = await Promise.all([
-          connection.evaluate(script, args),
-          mode === "read-write" && checkSettings(),
-        ]);
-        return reply as Reply;
-      } catch (error) {
-        throw translate(error, url, prefix);
-      }
-    };
-  return {
-    run: runAs("read-write"),
-    runReadOnly: runAs("read-only"),
-    listen: (hear, signal) => void listen(endpoint, channel, hear, signal),
-    close: () => connection.close(),
-  };
+  partitions(): Promise<readonly Partition[]> {
+    return this.#layout.partitions(!this.isReadOnly);
+  }
+
+  /** Where a run, a key, a workflow's slots or a rate is kept, by its id or name. Stored keys depend on this. */
+  async partitionOf(name: string): Promise<Partition> {
+    const partitions = await this.partitions();
+    const hash = partitions.length === 1 ? 0 : createHash("sha256").update(name).digest().readUInt32BE();
+    return partitions[hash % partitions.length] as Partition;
+  }
+
+  /** Runs the script in a partition, or in the one that keeps this name. */
+  async run<Reply>(
+    place: Partition | string,
+    script: Script,
+    request: Request,
+    { texts = [], isDurable = false, isHurried }: Call = {},
+  ): Promise<Reply> {
+    const partition = typeof place === "string" ? await this.partitionOf(place) : place;
+    const { prefix } = partition;
+    const replicas = isDurable ? this.#settings.replicas : 0;
+    const keys = this.isCluster ? script.keysOf(request).map((key) => prefix + key) : [];
+    const flags = this.isReadOnly ? "read-only" : replicas > 0 ? "replicated" : "";
+    const args = [prefix, this.#settings.database, flags, this.givenNow() ?? "", JSON.stringify(request), ...texts];
+    return this.#layout.reach(
+      partition,
+      async (primary) => {
+        if (!this.isReadOnly) await primary.checkSettings();
+        return (await primary.evaluate(script, [keys.length, ...keys, ...args], replicas)) as Reply;
+      },
+      isHurried,
+    );
+  }
+
+  /** In every partition. Those of one node travel together. */
+  async runEverywhere<Reply>(script: Script, request: Request): Promise<Reply[]> {
+    return Promise.all((await this.partitions()).map((partition) => this.run<Reply>(partition, script, request)));
+  }
 }
