@@ -1,11 +1,11 @@
 import type * as EffectSchemaModule from "effect/Schema";
-import { isEffectSchema } from "../definition.ts";
 import { messageOf, refusal, WorkflowError } from "../errors.ts";
 import type { Limits } from "../limits.ts";
 import type { Revivals } from "../log/events.ts";
+import { applicationSchema } from "./application-effect.ts";
 import { type Encoded, encodeJson, formatPath, type Subject } from "./json.ts";
 import { encodeRich, revive } from "./rich.ts";
-import type { Schema, StandardIssue, StandardSchema } from "./schema-type.ts";
+import { isEffectSchema, type Schema, type StandardIssue, type StandardSchema } from "./schema-type.ts";
 import { snapshot } from "./snapshot.ts";
 
 const ISSUES_SHOWN_MAX = 5;
@@ -101,7 +101,7 @@ const effectCodecs = new WeakMap<Schema, { encode: Convert; decode: Convert }>()
 async function effectCodec(schema: Schema): Promise<{ encode: Convert; decode: Convert }> {
   let codec = effectCodecs.get(schema);
   if (!codec) {
-    const S = await import("effect/Schema");
+    const S = await applicationSchema();
     const json = S.toCodecJson(schema as EffectSchemaModule.Codec<unknown>);
     codec = { encode: S.encodeUnknownPromise(json), decode: S.decodeUnknownPromise(json) };
     effectCodecs.set(schema, codec);

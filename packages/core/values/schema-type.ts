@@ -30,3 +30,7 @@ export type SchemaInput<S> =
 /** What a reader gets from this schema. */
 export type SchemaOutput<S> =
   S extends EffectSchema<infer Type> ? Type : S extends StandardSchema<unknown, infer Output> ? Output : never;
+
+export function isEffectSchema(schema: Schema): boolean {
+  return "~effect/Schema/Schema" in schema;
+}
