@@ -1,4 +1,4 @@
-import { quote } from "../../core/errors.ts";
+import { isProblem, messageOf, quote, refusal } from "../../core/errors.ts";
 import type { Machine } from "../../core/machine/machine.ts";
 import type { Operation, Work } from "../../core/machine/operation.ts";
 import { requireFeature } from "../../core/store/features.ts";
@@ -39,7 +39,18 @@ export class StepStream {
   /** Never throws. The promise need not be awaited: its failure is the step's too. */
   write(value: unknown): Promise<void> {
     const subject = () => `value that step ${quote(this.#author.name)} wrote to the stream`;
-    return this.#add("value", () => encodeJson(value, subject, this.#machine.host.limits));
+    return this.#add("value", () => {
+      try {
+        return encodeJson(value, subject, this.#machine.host.limits);
+      } catch (error) {
+        if (isProblem(error, "validation") || isProblem(error, "too-large")) throw error;
+        throw refusal(
+          "validation",
+          `The ${subject()} threw when it was read: ${messageOf(error)}. Write plain data.`,
+          error,
+        );
+      }
+    });
   }
 
   /** Never rejects. */

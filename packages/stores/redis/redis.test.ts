@@ -3,7 +3,7 @@ import { Redis } from "ioredis";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import type { StoreNotice } from "../../core/store/contract.ts";
 import { describeWith, freshDatabase, startServer } from "../../dev/servers/index.ts";
-import { storeConformance } from "../../testing/conformance/index.ts";
+import { featureConformance, storeConformance } from "../../testing/conformance/index.ts";
 import { FINISHED, newRun, Session } from "../../testing/conformance/session.ts";
 import { RedisEventStore, type RedisStoreOptions } from "./index.ts";
 
@@ -43,6 +43,10 @@ describeWith("redis", "Redis", () => {
   const fresh = async () => ({ ...quiet, ...(await freshDatabase("redis")) });
   storeConformance("RedisEventStore", async ({ clock }) => new RedisEventStore({ ...(await fresh()), clock }));
   storeConformance("RedisEventStore on the server's clock", async () => new RedisEventStore(await fresh()));
+  featureConformance("RedisEventStore", async ({ clock }) => {
+    const options = { ...(await fresh()), clock };
+    return [1, 2, 3].map(() => new RedisEventStore(options));
+  });
 
   it("keeps every key under its prefix, with no expiry, and leaves only its format behind", async () => {
     const { url } = await fresh();

@@ -1,0 +1,25 @@
+import { randomUUID } from "node:crypto";
+import { afterAll, beforeAll } from "vitest";
+import { type Cluster, startCluster } from "../../../dev/servers/cluster.ts";
+import { describeWith } from "../../../dev/servers/index.ts";
+import { featureConformance, storeConformance } from "../../../testing/conformance/index.ts";
+import { RedisEventStore } from "../index.ts";
+
+describeWith("redis", "A cluster of three primaries", () => {
+  let cluster: Cluster;
+  beforeAll(async () => void (cluster = await startCluster({ durable: false })), 120_000);
+  afterAll(() => cluster.stop());
+
+  // Few partitions keep the suite quick. `PARTITIONS=128` tries the default.
+  const fresh = () => ({
+    url: cluster.url,
+    prefix: `${randomUUID()}:`,
+    partitions: Number(process.env.PARTITIONS ?? 9),
+    onWarning() {},
+  });
+  storeConformance("RedisEventStore", ({ clock }) => new RedisEventStore({ ...fresh(), clock }));
+  featureConformance("RedisEventStore on the servers' clocks", async () => {
+    const options = fresh();
+    return [1, 2, 3].map(() => new RedisEventStore(options));
+  });
+});
