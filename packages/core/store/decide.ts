@@ -7,6 +7,7 @@ import type {
   ClaimRequest,
   ClaimResult,
   Commit,
+  CommitResult,
   CreateResult,
   InboxEntry,
   LeaseRequest,
@@ -14,7 +15,7 @@ import type {
   RunRow,
 } from "./contract.ts";
 import * as rules from "./rules.ts";
-import type { Answer, AnswerTo, CommitAnswer, Write } from "./writes.ts";
+import type { Answer, AnswerTo, Write } from "./writes.ts";
 
 /** What a store has read for one write. None of it may change until the decision is saved. */
 export interface Facts {
@@ -39,7 +40,7 @@ export interface RunChange {
   readonly inbox: readonly InboxEntry[];
 }
 
-/** The change must be durable before the answer is given. */
+/** The change must be durable before the answer is given. A commit that was applied before has none. */
 export interface Decision<Result> {
   readonly answer: Result;
   readonly change?: RunChange | undefined;
@@ -117,12 +118,12 @@ function claim(request: ClaimRequest, facts: Facts): Decision<ClaimResult> {
   };
 }
 
-function commit(request: Commit, { row, now }: Facts): Decision<CommitAnswer> {
+function commit(request: Commit, { row, now }: Facts): Decision<CommitResult> {
   const verdict = row ? rules.judgeCommit(row, request) : "fenced";
   if (!row || verdict === "fenced") return { answer: { outcome: "fenced" } };
   const { inboxLength } = row;
   if (verdict === "inbox-grew") return { answer: { outcome: verdict, inboxLength, now } };
-  if (verdict === "repeated") return { answer: { outcome: "committed", inboxLength, now, repeated: true } };
+  if (verdict === "repeated") return { answer: { outcome: "committed", inboxLength, now } };
   const { position: start, count, text } = request;
   const change = changed(row, rules.committedRow(row, request, now), count > 0 ? [{ start, count, text }] : []);
   return { answer: { outcome: "committed", inboxLength, now }, change };

@@ -10,9 +10,6 @@ import type {
   RowGuard,
 } from "./contract.ts";
 
-/** `repeated` is `committed` to the runtime. A transaction must tell them apart, to roll the user's writes back. */
-export type CommitAnswer = CommitResult & { readonly repeated?: true };
-
 export interface Requests {
   create: NewRun;
   claim: ClaimRequest;
@@ -26,7 +23,7 @@ export interface Answers {
   create: CreateResult;
   claim: ClaimResult;
   renew: boolean;
-  commit: CommitAnswer;
+  commit: CommitResult;
   append: AppendOutcome;
   remove: boolean;
 }

@@ -9,7 +9,10 @@ import type {
   StoreNotice,
   StoreReader,
 } from "../../core/store/contract.ts";
-import type { AnswerTo, CommitAnswer, Write } from "../../core/store/writes.ts";
+import type { AnswerTo, Write } from "../../core/store/writes.ts";
+
+/** `repeated` is `committed` to the runtime. A transaction must tell them apart, to roll the user's writes back. */
+export type CommitAnswer = CommitResult & { readonly repeated?: true };
 
 export type Reader = Omit<StoreReader, "limits">;
 

@@ -2,6 +2,7 @@ import type { ClaimDueRequest, Claimed, RunRow, Tags } from "../../core/store/co
 import { type Decision, decide, decideDue, type RunChange } from "../../core/store/decide.ts";
 import { fillsSlot, type SlotsTaken } from "../../core/store/rules.ts";
 import { type AnswerTo, runToCreate, type Write } from "../../core/store/writes.ts";
+import type { CommitAnswer } from "../shared/backend.ts";
 import { SlotTally } from "../shared/fairness.ts";
 
 /**
@@ -46,7 +47,10 @@ export class WorkingSet {
     const hasEntry = write.kind === "append" && this.#entryIds.has(`${runId}\0${write.request.id}`);
     const row = this.#rows.get(runId);
     const slotsTaken = this.#slotsTaken(row ?? runToCreate(write));
-    return this.#keep(decide(write, { now: this.#now, row, holder, hasEntry, slotsTaken }));
+    const decision = decide(write, { now: this.#now, row, holder, hasEntry, slotsTaken });
+    const answer = this.#keep(decision);
+    const isRepeat = write.kind === "commit" && !decision.change && (answer as CommitAnswer).outcome === "committed";
+    return isRepeat ? Object.assign({ repeated: true }, answer) : answer;
   }
 
   takeIfDue(row: RunRow, request: ClaimDueRequest): Claimed | undefined {
