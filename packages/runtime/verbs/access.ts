@@ -1,5 +1,6 @@
 import type { AppendOutcome, EventStore, RowGuard, SqlClient } from "../../core/store/contract.ts";
 import { pokeHolder } from "../pass/claim.ts";
+import { inSendWindow } from "../process/send-window.ts";
 import { retryTransient } from "../process/retry-transient.ts";
 import { sqlFor } from "./store.ts";
 
@@ -18,7 +19,8 @@ export function accessTo(store: EventStore, tx?: SqlClient): Access {
       read: (request) => retryTransient(() => store.read(request)),
       create: (run) => retryTransient(() => store.create(run)),
       async append(append) {
-        const outcome = await retryTransient(() => store.append(append));
+        const send = () => retryTransient(() => store.append(append));
+        const outcome = await inSendWindow(store, append.body.length, send);
         if (outcome === "accepted") pokeHolder(store, append.runId);
         return outcome;
       },
