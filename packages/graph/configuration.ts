@@ -12,9 +12,12 @@ import { WorkflowResources } from "./authoring/resources.ts";
 import { type BranchRunner, type Factory, SequentialBranchRunner, type Settings, UNNAMED } from "./running/settings.ts";
 import { type AnyState, isState, seededWith, WorkflowState } from "./authoring/state.ts";
 import type { Channel, StreamAdapter } from "./output/streaming.ts";
+import { RUN_OPTIONS, type RunOptions } from "./compiling/plan.ts";
 import { Topology } from "./compiling/topology.ts";
 
-export interface WorkflowOptions<State extends AnyState = WorkflowState> {
+export type DataOf<State extends AnyState> = NoInfer<ReturnType<State["all"]>>;
+
+export interface WorkflowOptions<State extends AnyState = WorkflowState> extends RunOptions<DataOf<State>> {
   /** The graph's name in the store. `definition()` needs one. */
   readonly name?: string;
   /** The business key: one run at a time holds it. */
@@ -49,6 +52,7 @@ interface Chosen {
   readonly dispatcher?: EventDispatcher | null;
   readonly retainsCompletion?: boolean;
   readonly keepsHistory?: boolean;
+  readonly runOptions: RunOptions<never>;
   readonly nodes: readonly NodeSource[];
   readonly middleware: readonly MiddlewareEntry[];
   readonly subscriptions: readonly Subscription[];
@@ -93,10 +97,16 @@ function nodeOf(source: NodeSource): unknown {
 /** The setters and hooks of a `Workflow`. A setter outranks its hook, and affects only segments that begin later. */
 export abstract class WorkflowConfiguration<State extends AnyState> {
   constructor(options: WorkflowOptions<State> = {}) {
-    checkOptions(options, ["name", "workflowId", "state"], "a Workflow");
-    const { name, workflowId, state } = options;
+    checkOptions(options, ["name", "workflowId", "state", ...RUN_OPTIONS], "a Workflow");
+    const { name, workflowId, state, ...runOptions } = options;
     // No hook or setter is called here: a subclass's fields do not exist yet.
-    choose(this, { nodes: [], middleware: [], subscriptions: [], fallback: {} });
+    choose(this, {
+      runOptions: runOptions as RunOptions<never>,
+      nodes: [],
+      middleware: [],
+      subscriptions: [],
+      fallback: {},
+    });
     if (name !== undefined) choose(this, { name: checkName(name, "graph's name", 255) });
     if (workflowId !== undefined) choose(this, { workflowId: checkWorkflowId(workflowId) });
     if (state !== undefined) choose(this, stateChoice(state));
@@ -320,6 +330,7 @@ export abstract class WorkflowConfiguration<State extends AnyState> {
       maxSteps,
       leaseMs,
       isConcurrent: (chosen.runner ?? checkRunner(this.branchRunner())).isConcurrent,
+      runOptions: chosen.runOptions,
       retainsCompletion: chosen.retainsCompletion ?? false,
       keepsHistory: chosen.keepsHistory ?? false,
       resources: chosen.resources ?? ((execution) => this.resources(execution)),

@@ -1,6 +1,7 @@
 import type { WorkflowDefinition } from "../dacapo/index.ts";
 import {
   CODEC,
+  type DataOf,
   EXPORTER,
   SETTINGS,
   STORE,
@@ -8,13 +9,13 @@ import {
   WorkflowConfiguration,
   type WorkflowOptions,
 } from "./configuration.ts";
+import { type DefinitionOptions, planOf, RUN_OPTIONS, WORKER_OPTIONS } from "./compiling/plan.ts";
 import { compile } from "./compiling/driver.ts";
 import { inspect, WorkflowEngine, type WorkflowRunSnapshot } from "./running/engine.ts";
-import { misuse } from "./errors.ts";
+import { checkOptions, misuse } from "./errors.ts";
 import { EventStream, type Sink, type WorkflowStream } from "./output/event-stream.ts";
 import { ExecutionRequest, orderOf } from "./running/execution-request.ts";
 import type { Exporter } from "./output/exporters.ts";
-import { planOf } from "./running/pass.ts";
 import { fencedAnswer, type InputTranslator, PendingExecution, type Runnable } from "./running/pending.ts";
 import { resume } from "./running/resume.ts";
 import { workerHost } from "./running/segment.ts";
@@ -50,7 +51,7 @@ export class Workflow<State extends AnyState = WorkflowState> extends WorkflowCo
   /** The same as `new`, for chaining. */
   static make<State extends AnyState>(
     this: BaseClass,
-    options: Omit<WorkflowOptions, "state"> & { readonly state: State },
+    options: Omit<WorkflowOptions<NoInfer<State>>, "state"> & { readonly state: State },
   ): Workflow<State>;
   static make(this: BaseClass, options?: WorkflowOptions): Workflow;
   static make<Args extends unknown[], Made>(this: new (...args: Args) => Made, ...args: Args): Made;
@@ -130,11 +131,14 @@ export class Workflow<State extends AnyState = WorkflowState> extends WorkflowCo
   }
 
   /** The graph as a core workflow, for a `Scheduler`, `checkDeploy` or `simulate`. It serves every workflow ID. */
-  definition(): GraphDefinition {
+  definition(options: DefinitionOptions<DataOf<State>> = {}): GraphDefinition {
+    checkOptions(options, [...RUN_OPTIONS, ...WORKER_OPTIONS], "definition()");
     if (this.getName() === null) {
       throw misuse("A graph needs a name for its definition(). Pass one to make({ name }), or override name().");
     }
-    return compile(planOf(this[SETTINGS]()), (identity) => workerHost(() => this[SETTINGS](), identity));
+    const settings = this[SETTINGS]();
+    const runOptions = { ...settings.runOptions, ...options } as DefinitionOptions<never>;
+    return compile(planOf({ ...settings, runOptions }), (identity) => workerHost(() => this[SETTINGS](), identity));
   }
 
   /** A start for a worker to run: `startRun({ store, ...(await flow.prepare()) })`. */

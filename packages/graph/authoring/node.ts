@@ -1,5 +1,5 @@
 import { AsyncLocalStorage } from "node:async_hooks";
-import type { Instant, Jsonified, StepContext } from "../../dacapo/index.ts";
+import type { Instant, Jsonified, Rate, StepContext } from "../../dacapo/index.ts";
 import { checkName, checkOptions, misuse, show } from "../errors.ts";
 import { type Event, type EventClass, NAME_CHARS_MAX, specOfClass } from "./events.ts";
 import type { InterruptRequest } from "./requests.ts";
@@ -83,6 +83,8 @@ export interface NodeOptions<On extends Event, Emits extends readonly EventClass
   /** Classes that the node needs. The graph is refused if the workflow provides others. */
   readonly state?: Class<State>;
   readonly resources?: Class<Resources>;
+  /** From `defineRate`. Each run of the node waits for its place. A function is given the event's stored fields. */
+  readonly rate?: Rate | ((fields: NoInfer<Omit<On, "getEventName">>, state: NoInfer<State>) => Rate | undefined);
 }
 
 export type NodeSpec = NodeOptions<Event, readonly EventClass[], unknown, unknown> & { readonly name: string };
@@ -179,7 +181,7 @@ export abstract class NodeInterface<On = Event, Emitted = Event, State = AnyStat
 }
 
 function checkSpec(spec: NodeSpec): NodeSpec {
-  const { name, on, emits, state, resources } = spec;
+  const { name, on, emits, state, resources, rate } = spec;
   const of = `node ${show(name)}`;
   const remedy = "Pass a class that extends Event(name), and declare it before the node.";
   if (!specOfClass(on)) throw misuse(`The "on" of ${of} is ${show(on)}. ${remedy}`);
@@ -193,6 +195,9 @@ function checkSpec(spec: NodeSpec): NodeSpec {
     if (needed !== undefined && typeof needed !== "function") {
       throw misuse(`The ${of} needs ${show(needed)} as its state or resources. Pass the class itself.`);
     }
+  }
+  if (rate !== undefined && typeof rate !== "function" && typeof rate?.for !== "function") {
+    throw misuse(`The rate of ${of} is ${show(rate)}. Pass what defineRate returned, or a function that gives that.`);
   }
   return spec;
 }
@@ -208,9 +213,9 @@ export function Node<
   options: NodeOptions<On, Emits, State, Resources>,
 ): abstract new () => NodeInterface<On, InstanceType<Emits[number]>, State, Resources> {
   checkName(name, "node's name", NAME_CHARS_MAX);
-  checkOptions(options, ["on", "emits", "state", "resources"], `node ${show(name)}`);
+  checkOptions(options, ["on", "emits", "state", "resources", "rate"], `node ${show(name)}`);
   abstract class NamedNode extends NodeInterface<On, InstanceType<Emits[number]>, State, Resources> {}
-  Object.defineProperty(NamedNode.prototype, SPEC, { value: checkSpec({ name, ...options }) });
+  Object.defineProperty(NamedNode.prototype, SPEC, { value: checkSpec({ name, ...options } as NodeSpec) });
   return NamedNode;
 }
 

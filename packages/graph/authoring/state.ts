@@ -205,7 +205,7 @@ export function stateOver<State extends AnyState>(
   model: State,
   stored: ReadonlyMap<string, unknown>,
   codec: Codec,
-  run: RunInfo,
+  run: RunInfo | null,
 ): State {
   const data = new StateData(stored, codec, run);
   const state = attach(blankLike(model), data);

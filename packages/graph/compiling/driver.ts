@@ -18,8 +18,9 @@ import {
   type VisitResult,
   type WaitMeta,
 } from "../storing/wire.ts";
+import type { Plan } from "./plan.ts";
 
-// The graph as workflow code. It handles stored JSON only, so replay runs no user code: that is all in step bodies.
+// The graph as workflow code. It handles stored JSON only, so replay runs no user code but the choice of a node's rate.
 
 /** How a wait ended. The payload is null at a deadline. */
 export interface Answer {
@@ -65,15 +66,8 @@ export interface Host {
   rest(rest: Rest): void;
 }
 
-export interface Plan {
-  readonly name: string;
-  readonly routes: ReadonlyMap<string, string>;
-  readonly retainsCompletion: boolean;
-  readonly keepsHistory: boolean;
-}
-
 export function compile(
-  { name, routes, retainsCompletion, keepsHistory }: Plan,
+  plan: Plan,
   hostFor: (identity: Identity, coreRunId: string) => Host,
 ): WorkflowDefinition<unknown, Record<string, unknown>> {
   const drive = async (ctx: WorkflowContext, input: unknown) => {
@@ -85,9 +79,9 @@ export function compile(
       nonce: idempotencyKey,
     }));
     const { seed, nonce } = started as StartResult;
-    return new Driver(ctx, routes, host, nonce).run((envelope ?? seed) as Seed);
+    return new Driver(ctx, plan, host, nonce).run((envelope ?? seed) as Seed);
   };
-  return workflow(name, drive, retainsCompletion ? { holdKey: true } : keepsHistory ? {} : { retention: 0 });
+  return workflow(plan.name, drive, plan.options);
 }
 
 interface Path {
@@ -109,7 +103,7 @@ const never = () => new Promise<never>(() => {});
 
 class Driver {
   readonly #ctx: WorkflowContext;
-  readonly #routes: Plan["routes"];
+  readonly #plan: Plan;
   readonly #host: Host;
   readonly #nonce: string;
   readonly #visitCounts = new Map<string, number>();
@@ -129,9 +123,9 @@ class Driver {
   #hasThrown = false;
   #fail: (error: unknown) => void = () => {};
 
-  constructor(ctx: WorkflowContext, routes: Plan["routes"], host: Host, nonce: string) {
+  constructor(ctx: WorkflowContext, plan: Plan, host: Host, nonce: string) {
     this.#ctx = ctx;
-    this.#routes = routes;
+    this.#plan = plan;
     this.#host = host;
     this.#nonce = nonce;
   }
@@ -185,7 +179,7 @@ class Driver {
   }
 
   async #visit(path: Path, event: StoredEvent, results: Call["results"]): Promise<StoredEvent> {
-    const node = this.#routes.get(event.name);
+    const node = this.#plan.routes.get(event.name);
     if (node === undefined) throw misuse(`No node handles the event ${show(event.name)} any more. Restore its node.`);
     const { branches, state } = path;
     const stepName = stepNameOf(branches, node);
@@ -235,7 +229,8 @@ class Driver {
       }
     };
     try {
-      return (await this.#ctx.step<unknown>(stepName, body, { memoKey })) as VisitResult;
+      const rate = this.#plan.rates.get(call.node)?.(call.event, call.state);
+      return (await this.#ctx.step<unknown>(stepName, body, { memoKey, rate })) as VisitResult;
     } catch (error) {
       this.#failure ??= { error };
       this.#isHalted = true;

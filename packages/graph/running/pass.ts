@@ -1,6 +1,8 @@
+import { setTimeout as pause } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
-import { type EventStore, executeRun, type RunOutcome, WorkflowError } from "../../dacapo/index.ts";
-import { compile, type Host, type Plan, type Rest } from "../compiling/driver.ts";
+import { type EventStore, executeRun, getRun, type RunOutcome, WorkflowError } from "../../dacapo/index.ts";
+import { type Plan, planOf } from "../compiling/plan.ts";
+import { compile, type Host, type Rest } from "../compiling/driver.ts";
 import { describeRun } from "./engine.ts";
 import { hasStatus } from "../errors.ts";
 import type { Sink } from "../output/event-stream.ts";
@@ -19,13 +21,6 @@ export interface Invocation {
   readonly settings: Settings;
   readonly sink: Sink | undefined;
 }
-
-export const planOf = ({ name, topology, retainsCompletion, keepsHistory }: Settings): Plan => ({
-  name,
-  routes: topology.routes,
-  retainsCompletion,
-  keepsHistory,
-});
 
 /** A core workflow whose runs find their segment by run id. */
 function compileShared(plan: Plan) {
@@ -46,6 +41,9 @@ const shapesByStore = new WeakMap<EventStore, Map<string, ReturnType<typeof comp
 
 /** Graphs of one shape share a definition, so that the runtime can go on from a parked run without replaying it. */
 function compiledFor(store: EventStore, plan: Plan, coreRunId: string): ReturnType<typeof compileShared> {
+  // Functions cannot be compared, so a graph that has any gets a definition of its own.
+  const hasFunctions = Object.values(plan.options).some((option) => typeof option === "function");
+  if (hasFunctions || plan.rates.size > 0) return compileShared(plan);
   const shapes = shapesByStore.get(store) ?? new Map<string, ReturnType<typeof compileShared>>();
   const shape = JSON.stringify({ ...plan, routes: [...plan.routes] });
   const shared = shapes.get(shape) ?? compileShared(plan);
@@ -60,6 +58,8 @@ function isRecorded(rest: Rest, outcome: RunOutcome, stored: StoredRun | null): 
   if (rest.status !== "suspended") return isDeepStrictEqual(outcome.output, Object.fromEntries(rest.state));
   return stored?.current?.id === rest.interruptId && isDeepStrictEqual(stored.current.wait, rest.wait);
 }
+
+const HELD_PAUSE_MS = { first: 25, max: 1000 };
 
 export interface PassOptions {
   /** The stored run's, if there is one. */
@@ -104,29 +104,50 @@ export class Pass {
   async execute({ name, coreRunId, input, admit }: PassOptions): Promise<RunOutcome | undefined> {
     const { store, workflowId, settings } = this.#invocation;
     const runId = coreRunId ?? coreRunIdOf(this.#execution);
-    const { definition, segments } = compiledFor(store, { ...planOf(settings), name }, runId);
+    const plan = { ...planOf(settings), name };
+    const { definition, segments } = compiledFor(store, plan, runId);
     let isClaimed = false;
+    /** This call has made the run or done some of its work, and has been waiting for its turn since. */
+    let isQueued = false;
+    let admitOnce = admit;
     const onClaim = async (claim: { readonly created: boolean; readonly isLost: () => boolean }) => {
       isClaimed = true;
       this.#isLost = claim.isLost;
-      await admit?.(claim);
+      await admitOnce?.({ created: claim.created || isQueued });
+      admitOnce = undefined;
       this.#hasExecuted = true;
+    };
+    const isHeldBack = async ({ status }: RunOutcome) => {
+      if (!isClaimed) return status === "sleeping";
+      const mayBe = plan.rates.size > 0 && (status === "sleeping" || status === "retrying");
+      return mayBe && (await getRun(store, runId))?.heldBy === "rate";
     };
     segments.set(runId, this.#segment);
     try {
-      const outcome = await executeRun({
-        workflow: definition,
-        runId,
-        store,
-        onClaim,
-        warm: true,
-        ...(settings.leaseMs !== null && { leaseMs: settings.leaseMs }),
-        ...(input ? { input, key: workflowId } : { create: false }),
-      });
-      return isClaimed ? outcome : undefined;
+      for (let pauseMs = HELD_PAUSE_MS.first; ; pauseMs = Math.min(2 * pauseMs, HELD_PAUSE_MS.max)) {
+        isClaimed = false;
+        const outcome = await executeRun({
+          workflow: definition,
+          runId,
+          store,
+          onClaim,
+          warm: true,
+          ...(settings.leaseMs !== null && { leaseMs: settings.leaseMs }),
+          ...(input && !isQueued ? { input, key: workflowId } : { create: false }),
+        });
+        if (!(await isHeldBack(outcome))) {
+          if (isClaimed) return outcome;
+          if (isQueued) throw this.#lost();
+          return undefined;
+        }
+        // The caller waits for a result, so a run with no free slot or no place under a rate is waited for here.
+        isQueued ||= isClaimed || input !== undefined;
+        const untilPlaceMs = isClaimed ? Date.parse(outcome.wakeAt as string) - (store.clock ?? Date).now() : pauseMs;
+        await pause(Math.max(0, Math.min(untilPlaceMs, HELD_PAUSE_MS.max)));
+      }
     } catch (error) {
-      if (!isClaimed && hasStatus(error, 404, 409)) return undefined;
-      if (!this.#hasExecuted || !hasStatus(error, 404)) return await this.closeWithError(error);
+      if (!isClaimed && !isQueued && hasStatus(error, 404, 409)) return undefined;
+      if (!(this.#hasExecuted || isQueued) || !hasStatus(error, 404)) return await this.closeWithError(error);
       return await this.closeWithError(this.#lost());
     } finally {
       segments.delete(runId);

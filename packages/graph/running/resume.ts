@@ -1,10 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
 import { checkDeploy, deliverEvent, type EventStore, NondeterminismError, retryRun } from "../../dacapo/index.ts";
+import { planOf } from "../compiling/plan.ts";
 import { compile, type Host } from "../compiling/driver.ts";
 import { checkExpected, describeRun, executing } from "./engine.ts";
 import { hasStatus, show } from "../errors.ts";
 import type { Fence, ResumeRequest } from "./execution-request.ts";
-import { type Invocation, Pass, planOf } from "./pass.ts";
+import { type Invocation, Pass } from "./pass.ts";
 import { RefusalReason, WorkflowRefusedError } from "./refusals.ts";
 import { UNNAMED } from "./settings.ts";
 import { summaryFromRow, type StoredRun, holderOf, type Pause, readStoredRun, type RunSummary } from "./stored-run.ts";

@@ -123,11 +123,11 @@ export async function storedRunOf(store: EventStore, record: RunRecord, workflow
   };
 }
 
-function statusOf({ status, owner, blocked }: RunRecord, current: Pause | undefined): WorkflowStatus {
+function statusOf({ status, owner, blocked, heldBy }: RunRecord, current: Pause | undefined): WorkflowStatus {
   if (status === "completed" || status === "cancelled") return "completed";
   if (status === "failed" || blocked?.reason === "crashes") return "failed";
   const isParked = owner === null && (status === "waiting" || status === "sleeping" || status === "blocked");
-  return isParked && current ? "suspended" : "running";
+  return isParked && current && heldBy !== "rate" ? "suspended" : "running";
 }
 
 /** Retraces what the driver did with each result. */
