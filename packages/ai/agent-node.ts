@@ -11,7 +11,8 @@ import { nodeHost } from "./node/host.ts";
 import { type AgentOptions, type Settings, settingsOf } from "./options.ts";
 import { codeOf } from "./tools/workflow-tool.ts";
 
-function checkTools({ name, sdk }: Settings): void {
+function checkFitsNode({ name, sdk, rate }: Settings): void {
+  if (rate) throw misuse(`The turns of agent ${quote(name)} are no steps, so they take no rate. Give it to the node.`);
   const [toolName] = Object.entries(sdk.tools ?? {}).find(([, tool]) => codeOf(tool)) ?? [];
   if (toolName === undefined) return;
   throw misuse(
@@ -51,7 +52,7 @@ export function agentNode<
   const { agent, done, awaitToolResults = false, ...nodeOptions } = options;
   return node<On, Emits, State, Resources>(name, nodeOptions, async (event, context) => {
     const settings = settingsOf(name, agent(event, context) as unknown as AgentOptions);
-    checkTools(settings);
+    checkFitsNode(settings);
     const loop = new AgentLoop(nodeHost(context, settings, awaitToolResults), settings);
     await loop.run();
     return done(loop.result() as AgentResult<Output>, context, event);

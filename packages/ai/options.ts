@@ -1,5 +1,5 @@
 import type { generateText, ModelMessage, OutputInterface, StopCondition, ToolSet } from "ai";
-import { type Duration, parseDuration } from "../dacapo/index.ts";
+import { type Duration, parseDuration, type Rate } from "../dacapo/index.ts";
 import { misuse } from "../graph/errors.ts";
 import { isRecord, quote } from "./json.ts";
 
@@ -62,6 +62,7 @@ const OWN_OPTIONS = [
   "toolTimeout",
   "onText",
   "stream",
+  "rate",
   "stopWhen",
   "toolCallConcurrency",
   "experimental_repairToolCall",
@@ -108,6 +109,8 @@ interface LoopOptions<Output> {
   readonly onText?: (chunk: TextChunk) => unknown;
   /** Writes the SDK's UI message chunks to the run's stream. */
   readonly stream?: boolean;
+  /** From `defineRate`. Each attempt of a model turn waits for its place. */
+  readonly rate?: Rate;
 }
 
 type Prompt =
@@ -125,7 +128,7 @@ export type AgentOptions<Tools extends ToolSet = ToolSet, Output = unknown> = Pr
 
 /** Checked options. */
 export interface Settings
-  extends Pick<AgentOptions, "instructions" | "output" | "onText" | "toolCallConcurrency" | Callback> {
+  extends Pick<AgentOptions, "instructions" | "output" | "onText" | "rate" | "toolCallConcurrency" | Callback> {
   readonly name: string;
   readonly sdk: Pick<SdkOptions<ToolSet>, (typeof SDK_OPTIONS)[number]>;
   readonly prompt: string | readonly ModelMessage[];
@@ -208,6 +211,7 @@ export function settingsOf(name: string, options: AgentOptions): Settings {
     output: options.output,
     onText: options.onText,
     isStreamed: options.stream === true,
+    rate: options.rate,
     stopWhen,
     toolCallConcurrency:
       concurrency === undefined ? undefined : checkCount(concurrency, `toolCallConcurrency ${of}`, 1),

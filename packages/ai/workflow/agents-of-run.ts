@@ -1,4 +1,5 @@
 import type { WorkflowContext } from "../../dacapo/index.ts";
+import { onScopeLost } from "../../core/machine/scopes.ts";
 import type { Earlier, Transcript } from "../storing/transcript.ts";
 
 const RECENT_MAX = 8;
@@ -37,7 +38,9 @@ class AgentsOfRun {
     };
     const before = this.#rounds.get(event);
     const held = before?.then(discardLeftovers, discardLeftovers).then(review) ?? review();
-    this.#rounds.set(event, held);
+    // An agent that loses a race never ends its round, and must give up its place all the same.
+    const lost = new Promise<void>((resolve) => onScopeLost(ctx, resolve));
+    this.#rounds.set(event, Promise.race([held, lost.then(() => before)]));
     return held;
   }
 }

@@ -1,4 +1,5 @@
 import { NonRetryableError, type StepContext, StepError, type WorkflowContext } from "../../dacapo/index.ts";
+import { OBSTACLE } from "../../core/machine/requests.ts";
 import { misuse } from "../../graph/errors.ts";
 import { type AgentHost, type Body, OBSTACLE_PAUSE } from "../host.ts";
 import { quote } from "../json.ts";
@@ -6,8 +7,6 @@ import { pauseMs } from "../model/provider-errors.ts";
 import { approvalEventName, type Settings } from "../options.ts";
 import { isSdkMissing } from "../sdk.ts";
 import { agentsOf } from "./agents-of-run.ts";
-
-const OBSTACLE = Symbol.for("dacapo.obstacle");
 
 /** Runs that passed such a call under an earlier release told the model of it, and must replay as they went. */
 const MISTAKES_FAIL = "dacapo/ai: a tool that calls ctx fails the run";
@@ -39,6 +38,7 @@ export function workflowHost(ctx: WorkflowContext, settings: Settings): AgentHos
         retryDelay: ({ error, attempt }: { error: unknown; attempt: number }) =>
           pauseMs(error, attempt, settings.retryDelayMs),
         timeout: settings.turnTimeoutMs,
+        rate: settings.rate,
       }),
     async once(name, body, obstacle) {
       try {
@@ -53,7 +53,7 @@ export function workflowHost(ctx: WorkflowContext, settings: Settings): AgentHos
       }
     },
     record: step,
-    inWorkflow: async (code) => ((await ctx.race({ tool: code } as never)) as { value: unknown }).value,
+    inWorkflow: async (code) => (await ctx.race({ tool: code })).value,
     round: (round, review) => agents.holdEvent(ctx, approvalEventName(settings.name, round), review),
     now: () => ctx.now(),
     ask: ({ meta, until, obstacle }) =>
