@@ -1,5 +1,7 @@
 export { agentNode } from "./agent-node.ts";
 export { agentStep } from "./agent-step.ts";
+export { type ChatAccess, type ChatHandlerOptions, createChatHandler } from "./chat/handler.ts";
+export { type ChatContext, type ChatOptions, type ChatWorkflow, chatWorkflow } from "./chat/workflow.ts";
 export { type AgentError, isAgentError } from "./loop/loop.ts";
 export type { AgentResult, AgentTurn } from "./loop/result.ts";
 export { type AgentOptions, approvalEventName, type TextChunk } from "./options.ts";

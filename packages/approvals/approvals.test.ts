@@ -252,6 +252,24 @@ it("pages through questions, each once, while others are decided", async () => {
   expect((await listApprovals(store, { runId: "a", workflow: "other" })).approvals).toEqual([]);
 });
 
+it("filters by the tags of the run", async () => {
+  const store = new MemoryEventStore();
+  const tagged = workflow("tagged", (ctx, _team: string) => payout(ctx), { tags: (team) => ({ team }) });
+  for (const team of ["emea", "apac"]) await executeRun({ workflow: tagged, runId: team, input: team, store });
+  expect((await listApprovals(store, { tags: { team: "emea" } })).approvals).toMatchObject([{ runId: "emea" }]);
+});
+
+it("in a race, is sure to win once it is accepted, and is refused once the other arm's time has come", async () => {
+  const raced = () => runOf(async (ctx) => (await ctx.race({ decided: payout, tired: ctx.sleep("1d") })).key);
+  const [early, late] = [raced(), raced()];
+  const [first, second] = [await early.asked(), await late.asked()];
+  expect(first.until).toBe("2030-01-02T00:00:00.000Z");
+  await decideApproval(early.store, first.id, { approved: true, by: "ann" });
+  early.clock.ms = late.clock.ms += DAY;
+  await expect(decideApproval(late.store, second.id, { approved: true, by: "ann" })).rejects.toThrow(/expired/);
+  expect([(await early.pass()).output, (await late.pass()).output]).toEqual(["decided", "tired"]);
+});
+
 it.each<[unknown, object, number, RegExp]>([
   ["apr_1", {}, 404, /no approval "apr_1"/],
   [undefined, { approved: "yes" }, 400, /true or false/],

@@ -9,9 +9,9 @@ import { type CursorEvent, type History, isExternal } from "../core/log/events.t
 import type { AppendOutcome, EventStore, RowGuard, RunRow } from "../core/store/contract.ts";
 import { toIso } from "../core/time.ts";
 import { encodeJson } from "../core/values/json.ts";
-import { pokeHolder } from "../runtime/pass/claim.ts";
 import { retryTransient } from "../runtime/process/retry-transient.ts";
 import { loadHistory, readInbox } from "../runtime/reading/load.ts";
+import { accessTo } from "../runtime/verbs/access.ts";
 import type { Delivery } from "../runtime/verbs/deliver.ts";
 import { getHistory } from "../runtime/verbs/inspect.ts";
 import { checkStore } from "../runtime/verbs/store.ts";
@@ -20,6 +20,7 @@ import { parseApprovalId } from "./ids.ts";
 import { checkAgainstJsonSchema } from "./json-schema.ts";
 import { type Delivered, isDelivery, type OpenQuestion, openQuestions } from "./open.ts";
 import { type Decision, decisionIn } from "./questions.ts";
+import { findReceipt, keepReceipt } from "./receipts.ts";
 import { fieldsOf } from "./wire.ts";
 
 // A decision is one append. Its inbox id comes from the question's, so the store takes at most one for each question,
@@ -42,7 +43,7 @@ function checkDecision(store: EventStore, decision: Decision): Decision {
 
 const conflict = (detail: string): WorkflowError => refusal("conflict", `${detail} Nothing was changed.`);
 
-function decidedBy({ at, data }: Delivered): WorkflowError {
+function decidedBy({ at, data }: { readonly at: string; readonly data: Pick<Delivered["data"], "by"> }): WorkflowError {
   const who = data.by === undefined ? "someone who gave no name" : quote(data.by);
   return conflict(`The approval was already decided by ${who}, at ${at}.`);
 }
@@ -63,7 +64,7 @@ class Attempt {
   }
 
   /** `changed` means that the run moved meanwhile, and `unlisted` that a worker has its wait off the row for now. */
-  async run(): Promise<Delivery["status"] | "changed" | "unlisted"> {
+  async run(): Promise<Delivery["status"] | "changed" | "unlisted" | "gone"> {
     const { nonce, waits, logLength, inboxLength, token } = this.#row;
     let open = (await openQuestions(this.#store, this.#row)).find(({ id }) => id === this.#id);
     let outcome = open && (await this.#write(open, { nonce, waits, inboxLength }));
@@ -85,7 +86,7 @@ class Attempt {
       throw conflict(`The approval expired at ${toIso(until)}.`);
     }
     if (asking && !asking.end && !outcome && token !== null) return "unlisted";
-    throw notAsked(this.#row.runId);
+    return "gone";
   }
 
   #loadHistory(): Promise<History> {
@@ -105,7 +106,11 @@ class Attempt {
     const data = { payload, id: deliveryId, by: decision.by, wait: question.answerAt };
     const body = inboxText("event-received", question.wait.name, data);
     const append = { runId, id: deliveryInboxId(deliveryId), body, guard, before: question.closesAt };
-    return retryTransient(() => this.#store.append(append));
+    const outcome = await accessTo(this.#store).append(append);
+    if (outcome !== "accepted") return outcome;
+    const asShown = { ...decision, input: decision.approved ? question.shown.input : undefined };
+    await keepReceipt(this.#store, this.#id, isEdit ? [decision] : [decision, asShown]);
+    return outcome;
   }
 
   async #checkEdit({ schema = {}, shown }: OpenQuestion): Promise<void> {
@@ -139,9 +144,6 @@ class Attempt {
   }
 }
 
-const notAsked = (runId: string) =>
-  conflict(`The approval is no longer asked by run ${quote(runId)}. listApprovals shows what is open now.`);
-
 const UNLISTED_PAUSE_MS = 25;
 const UNLISTED_PAUSES_MAX = 40;
 
@@ -162,11 +164,14 @@ export async function decideApproval(store: EventStore, id: string, given: Decis
       if (isProblem(error, "conflict") || (await getRow())?.nonce === row.nonce) throw error;
       return "changed" as const;
     });
-    if (status === "accepted") pokeHolder(store, runId);
     if (status === "accepted" || status === "duplicate") return { status };
+    if (status === "gone") break;
     if (status === "changed") continue;
     pauses++;
     await pause(UNLISTED_PAUSE_MS);
   }
-  throw notAsked(runId);
+  const receipt = await findReceipt(store, id, decision);
+  if (receipt?.isSame) return { status: "duplicate" };
+  if (receipt) throw decidedBy({ at: receipt.at, data: receipt });
+  throw conflict(`The approval is no longer asked by run ${quote(runId)}. listApprovals shows what is open now.`);
 }

@@ -1,5 +1,5 @@
 import type { EventOf, ExternalEvent } from "../core/log/events.ts";
-import { type ListedWait, listingOf, unanswered } from "../core/row/waits.ts";
+import { answerBefore, type ListedWait, listingOf, unanswered } from "../core/row/waits.ts";
 import type { RunRow, StoreReader } from "../core/store/contract.ts";
 import { retryTransient } from "../runtime/process/retry-transient.ts";
 import { readInbox } from "../runtime/reading/load.ts";
@@ -47,6 +47,6 @@ export async function openQuestions(store: StoreReader, row: RunRow): Promise<Op
   const others = unread.filter((event) => !leavesOpen(event));
   return unanswered(listing, others).waits.flatMap((wait) => {
     const deliveries = sourceOf(wait) === "workflow" ? [] : (byName.get(wait.name) ?? []);
-    return leftOpen(row, wait, deliveries, Math.min(wait.until ?? Infinity, listing.deadline ?? Infinity));
+    return leftOpen(row, wait, deliveries, answerBefore(listing, wait));
   });
 }

@@ -1,4 +1,4 @@
-import type { Instructions, LanguageModelUsage, ModelMessage, StepResult, ToolSet } from "ai";
+import type { FinishReason, Instructions, LanguageModelUsage, ModelMessage, StepResult, ToolSet } from "ai";
 import type { AgentHost, Attempt } from "../host.ts";
 import { toJson } from "../json.ts";
 import { takeTurn } from "../model/turn.ts";
@@ -68,6 +68,10 @@ export class AgentLoop {
   /** The conversation, once the loop has ended. */
   get transcript(): Transcript {
     return this.#transcript;
+  }
+
+  get finishReason(): FinishReason | undefined {
+    return this.#turns.at(-1)?.record.finishReason;
   }
 
   /** What the turns have added so far, with a placeholder for each result that is missing. */

@@ -25,6 +25,23 @@ function withoutExecute(tools: ToolSet | undefined, discovered: ReadonlySet<stri
   return tools && (Object.fromEntries(entries) as ToolSet);
 }
 
+/** The SDK would act on the approvals in a last message, whose calls the loop has answered already. */
+function withoutSettledApprovals(messages: ModelMessage[]): ModelMessage[] {
+  const last = messages.at(-1);
+  if (last?.role !== "tool") return messages;
+  const answered = new Set(last.content.flatMap((part) => (part.type === "tool-result" ? [part.toolCallId] : [])));
+  const asking = messages.at(-2)?.content;
+  const settled = new Set(
+    (Array.isArray(asking) ? asking : []).flatMap((part) =>
+      part.type === "tool-approval-request" && answered.has(part.toolCallId) ? [part.approvalId] : [],
+    ),
+  );
+  const content = last.content.filter(
+    (part) => part.type !== "tool-approval-response" || part.providerExecuted || !settled.has(part.approvalId),
+  );
+  return messages.with(-1, { ...last, content });
+}
+
 function resolveModel(sdk: typeof Sdk, model: LanguageModel): Exclude<LanguageModel, string> {
   return typeof model === "string" ? (globalThis.AI_SDK_DEFAULT_PROVIDER ?? sdk.gateway).languageModel(model) : model;
 }
@@ -46,7 +63,7 @@ function requestOf(
     ...settings.sdk,
     ...contexts,
     instructions,
-    messages,
+    messages: withoutSettledApprovals(messages),
     output: settings.output,
     tools: withoutExecute(tools, request.discovered),
     toolApproval: strictPolicy(toolApproval),

@@ -98,7 +98,7 @@ export function nodeHost(context: NodeTools, settings: Settings, awaitsToolResul
     form: 'Answer { [action.id]: "approve", "reject", ["reject", reason] or ["edit", input] }.',
     earlier() {
       const long = conversations().filter(({ transcript }) => transcript.join("").length >= REFERRED_CHARS_MIN);
-      if (long.length > 0) machine?.require("agents" as never);
+      if (long.length > 0) machine?.require("agents");
       return long;
     },
     transcript(id) {

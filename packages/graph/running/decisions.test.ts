@@ -64,3 +64,13 @@ test.each<[object, RegExp]>([
   await expect(flow.submitToolResults({ post: { result: 1 } }).run()).rejects.toThrow(/does not wait for tools/);
   expect((await flow.submitApprovalDecisions({ post: "approve" }).run()).get("out")).toEqual({ post: "approve" });
 });
+
+test("a repeat and a rival are told the truth after the completed run has been deleted", async () => {
+  const { decide, flow } = await asking(["post"]);
+  await decide(0, {});
+  await flow.resume();
+  expect(await flow.inspect()).toBeNull();
+  for (const repeat of [{}, { input: { to: "post" } }])
+    expect(await decide(0, repeat)).toEqual({ status: "duplicate" });
+  for (const rival of [{ by: "bob" }, { approved: false }]) await expect(decide(0, rival)).rejects.toThrow(/by "ann"/);
+});
