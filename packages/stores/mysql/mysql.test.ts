@@ -9,6 +9,7 @@ import { testListing } from "../sql/fixtures/listing.ts";
 import { testOpening } from "../sql/fixtures/opening.ts";
 import { testServer } from "../sql/fixtures/servers.ts";
 import { order, testTransactions } from "../sql/fixtures/transactions.ts";
+import { testTurns } from "../sql/fixtures/turns.ts";
 import { MysqlEventStore } from "./index.ts";
 
 const harness: Harness = {
@@ -41,6 +42,7 @@ describeWith("mysql", "MySQL", () => {
   testOpening(harness);
   testGolden(harness);
   testListing(harness);
+  testTurns(harness);
   testTransactions(harness);
   testServer(harness, (user, database) => {
     const account = `${user}@'127.0.0.1'`;

@@ -13,6 +13,7 @@ import { testListing } from "../sql/fixtures/listing.ts";
 import { testOpening } from "../sql/fixtures/opening.ts";
 import { startWorker } from "../sql/fixtures/processes.ts";
 import { testTransactions } from "../sql/fixtures/transactions.ts";
+import { testTurns } from "../sql/fixtures/turns.ts";
 import { SqliteEventStore } from "./index.ts";
 
 const folder = mkdtempSync(join(tmpdir(), "dacapo-sqlite-"));
@@ -50,6 +51,7 @@ featureConformance("SqliteEventStore", async (options) => {
 testOpening(harness);
 testGolden(harness);
 testListing(harness);
+testTurns(harness);
 testTransactions(harness);
 
 it("writes ahead and waits for the disk", async () => {
