@@ -93,7 +93,8 @@ export function postgresBackend(settings: PostgresSettings, { givenNow, closing 
       return answer;
     },
     append: amendments,
-    renew: amendments,
+    // Apart, so that no burst of deliveries lets a lease run out.
+    renew: group({ callsMax: 256 }),
     remove: group({ callsMax: 64 }),
   };
 
