@@ -1,6 +1,6 @@
 import { expect, it, onTestFinished } from "vitest";
 import type { EventStore } from "../../dacapo/index.ts";
-import { type Open, onEveryDurableStore, present, previous, type Release } from "./fixtures/releases.ts";
+import { asOnly, onEveryDurableStore, present, previous, type Release } from "./fixtures/releases.ts";
 
 const eventually = { timeout: 40_000, interval: 25 };
 const range = (length: number) => Array.from({ length }, (_, n) => n);
@@ -24,12 +24,6 @@ function shopOf({ workflow }: Release, done: string[]) {
     return [ctx.patched("receipt"), packed, key, value];
   });
   return { order, pack, workflows: [order, pack] };
-}
-
-/** One release has the store to itself, as the file store asks. */
-async function asOnly<Result>(open: Open, release: Release, work: (store: EventStore) => Promise<Result>) {
-  const store = open(release);
-  return work(store).finally(() => store.close());
 }
 
 onEveryDurableStore((prepare, name) => {
