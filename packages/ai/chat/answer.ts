@@ -1,3 +1,4 @@
+import { ReadableStream } from "node:stream/web";
 import type { UIMessage, UIMessageChunk } from "ai";
 import type { StreamEntry } from "../../runtime/streams/read-stream.ts";
 import { loadSdk } from "../sdk.ts";
@@ -79,7 +80,7 @@ export class Answer {
       ...joined(this.chunks),
     ] as UIMessageChunk[]);
     let message: UIMessage | undefined;
-    for await (message of readUIMessageStream({ stream }));
+    for await (message of readUIMessageStream({ stream: stream as never }));
     return message?.parts.some(({ type }) => type !== "step-start") ? message : undefined;
   }
 
