@@ -50,28 +50,32 @@ export function newRow(run: NewRun, now: number): RunRow {
     finishedAt: null,
   };
   const { group, priority, endsAt, tags } = run;
-  return patched(patched(row, { group, priority, endsAt, tags }), restore?.state);
+  return patch(patch(row, { group, priority, endsAt, tags }), restore?.state);
 }
 
 /** What a feature's field may be given as, and is then left out of the row. */
-const MEANS_ABSENT: Readonly<Record<string, (value: unknown) => boolean>> = {
-  endsAt: (value) => value === null,
-  priority: (value) => value === 0,
-  untakenBytes: (value) => value === 0,
-  holdsSlot: (value) => value === false,
-  tags: (value) => Object.keys(value as object).length === 0,
-};
+const MEANS_ABSENT = new Map<string, (value: unknown) => boolean>([
+  ["endsAt", (value) => value === null],
+  ["priority", (value) => value === 0],
+  ["untakenBytes", (value) => value === 0],
+  ["holdsSlot", (value) => value === false],
+  ["tags", (value) => Object.keys(value as object).length === 0],
+]);
 
 type Patch = RowPatch & Pick<RunRow, "group" | "priority" | "untakenBytes"> & { readonly holdsSlot?: boolean };
 
-function patched(row: RunRow, patch: Patch | undefined): RunRow {
-  let next: Record<string, unknown> | undefined;
-  for (const [field, value] of Object.entries(patch ?? {})) {
+type Draft = { -readonly [Field in keyof RunRow]: RunRow[Field] };
+
+/** Changes `row`, which is the caller's own copy. */
+function patch(row: Draft, fields: Patch | undefined): Draft {
+  const draft: Record<string, unknown> = row;
+  for (const field in fields) {
+    const value = fields[field as keyof Patch];
     if (value === undefined) continue;
-    if (!MEANS_ABSENT[field]?.(value)) (next ??= { ...row })[field] = value;
-    else if (field in row) delete (next ??= { ...row })[field];
+    if (!MEANS_ABSENT.get(field)?.(value)) draft[field] = value;
+    else if (field in row) delete draft[field];
   }
-  return (next as RunRow | undefined) ?? row;
+  return row;
 }
 
 export function canClaim(row: RunRow, request: ClaimRequest, now: number): boolean {
@@ -123,8 +127,8 @@ export function judgeSlot(
 }
 
 export function claimedRow(row: RunRow, lease: LeaseRequest, now: number, holdsSlot = false): RunRow {
-  return {
-    ...patched(row, { holdsSlot }),
+  const claimed: Draft = {
+    ...row,
     token: lease.token,
     owner: lease.owner,
     dueAt: now + lease.leaseMs,
@@ -132,6 +136,7 @@ export function claimedRow(row: RunRow, lease: LeaseRequest, now: number, holdsS
     strikes: row.token === null || row.token === lease.token ? row.strikes : row.strikes + 1,
     updatedAt: now,
   };
+  return patch(claimed, { holdsSlot });
 }
 
 export function canRenew(row: RunRow, token: string, now: number): boolean {
@@ -146,13 +151,13 @@ export function judgeCommit(row: RunRow, commit: Commit): "fenced" | "repeated" 
 }
 
 export function committedRow(row: RunRow, commit: Commit, now: number): RunRow {
-  const { patch, count, freedBytes, release } = commit;
-  let next = { ...patched(row, patch), logLength: row.logLength + count, updatedAt: now };
-  if (freedBytes && count > 0)
-    next = patched(next, { untakenBytes: Math.max(0, (row.untakenBytes ?? 0) - freedBytes) });
+  const { count, freedBytes, release } = commit;
+  const next = patch({ ...row, logLength: row.logLength + count, updatedAt: now }, commit.patch);
+  if (freedBytes && count > 0) patch(next, { untakenBytes: Math.max(0, (row.untakenBytes ?? 0) - freedBytes) });
   if (release === undefined) return next;
-  const dueAt = release.dueAt === "now" ? now : release.dueAt;
-  return { ...patched(next, { holdsSlot: false }), token: null, owner: null, dueAt };
+  next.token = next.owner = null;
+  next.dueAt = release.dueAt === "now" ? now : release.dueAt;
+  return patch(next, { holdsSlot: false });
 }
 
 export function passesGuard(row: RunRow, guard: RowGuard = {}): boolean {
@@ -181,12 +186,9 @@ function untakenBytesAfter(row: RunRow, bytes: number): number {
 }
 
 export function appendedRow(row: RunRow, append: Append, now: number): RunRow {
-  return {
-    ...patched(row, { ...append.patch, untakenBytes: append.weight && untakenBytesAfter(row, append.weight.bytes) }),
-    inboxLength: row.inboxLength + 1,
-    dueAt: row.token === null ? Math.min(row.dueAt ?? now, now) : row.dueAt,
-    updatedAt: now,
-  };
+  const dueAt = row.token === null ? Math.min(row.dueAt ?? now, now) : row.dueAt;
+  const next = patch({ ...row, inboxLength: row.inboxLength + 1, dueAt, updatedAt: now }, append.patch);
+  return patch(next, { untakenBytes: append.weight && untakenBytesAfter(row, append.weight.bytes) });
 }
 
 export function canRemove(row: RunRow, guard: RowGuard): boolean {

@@ -5,6 +5,19 @@ import { LongestDue, type Taken } from "./longest-due.ts";
 import { TagIndex, Totals } from "./search-index.ts";
 import { SlotIndex } from "./slot-index.ts";
 
+/** True after most commits, which only add to the log. A slot may have been taken ahead of its write, so is never alike. */
+const isIndexedAlike = (a: RunRow, b: RunRow) =>
+  a.dueAt === b.dueAt &&
+  a.token === b.token &&
+  a.status === b.status &&
+  a.nonce === b.nonce &&
+  a.holdsKey === b.holdsKey &&
+  a.finishedAt === b.finishedAt &&
+  a.endsAt === b.endsAt &&
+  a.tags === b.tags &&
+  !a.holdsSlot &&
+  !b.holdsSlot;
+
 /** A ledger's rows, and every way to find one. */
 export class RowIndex {
   readonly rows: Map<string, RunRow> = new Map();
@@ -26,6 +39,7 @@ export class RowIndex {
   /** Without a row, the run is taken out. */
   put(runId: string, row: RunRow | null | undefined): void {
     let before = this.rows.get(runId);
+    if (row && before && isIndexedAlike(before, row)) return void this.rows.set(runId, row);
     if (row && before && before.nonce !== row.nonce) before = void this.put(runId, undefined);
     if (row) this.rows.set(runId, row);
     else this.rows.delete(runId);
@@ -43,7 +57,7 @@ export class RowIndex {
     else if (before) for (const order of [this.#longestDue, this.#inTurns]) order?.delete(before);
   }
 
-  /** The runs to claim next. None is offered again until it has been given to `put` or `offer`. */
+  /** The runs to claim next. None is offered again until it has changed, or been given to `offer`. */
   takeDue(request: ClaimDueRequest, now: number): Taken {
     if (!request.inTurns) return (this.#longestDue ??= new LongestDue(this.rows)).take(request, now);
     const slotsTaken = this.slots.taken.bind(this.slots);

@@ -56,8 +56,9 @@ function memoryLedger(now: () => number): Ledger {
       const run = runs.get(runId);
       const { answer, change } = decide(run, holderOf(key));
       if (!change) return answer;
-      if (change.after) runs.set(runId, applyChange(run, change, change.after));
-      else for (const each of [runs, streams]) each.delete(runId);
+      const after = change.after && applyChange(run, change, change.after);
+      if (!after) for (const each of [runs, streams]) each.delete(runId);
+      else if (!run) runs.set(runId, after);
       index.put(runId, change.after);
       return answer;
     },
