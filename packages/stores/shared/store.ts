@@ -23,9 +23,12 @@ import type {
   StoreReader,
 } from "../../core/store/contract.ts";
 import type { AnswerTo, Write } from "../../core/store/writes.ts";
+import { refusal } from "../../core/errors.ts";
+import type { WorkflowEvent } from "../../core/log/events.ts";
 import type { Clock } from "../../core/time.ts";
 import { announceCommit, type Backend, type BackendContext, type Reader, withoutRepeated } from "./backend.ts";
 import { Gate, Listeners } from "./lifecycle.ts";
+import { loadEvents } from "./load.ts";
 
 /** What every store shares: the contract's surface, notices within the process, and closing. */
 export class BackedStore implements EventStore {
@@ -60,6 +63,11 @@ export class BackedStore implements EventStore {
 
   read(request: ReadRequest): Promise<ReadResult> {
     return this.#reader.read(request);
+  }
+
+  /** Every event of a run, or none if it is unknown. For programs from @neutron-build/workflow: see `getHistory`. */
+  load(runId: string): Promise<WorkflowEvent[]> {
+    return loadEvents(this, runId);
   }
 
   list(query: ListQuery): Promise<readonly RunRow[]> {
@@ -99,6 +107,8 @@ export class BackedStore implements EventStore {
   }
 
   async append(append: Append): Promise<AppendOutcome> {
+    if (typeof append === "string")
+      throw refusal("bad-request", "A store takes no event by a run's id. Use deliverEvent.");
     const outcome = await this.#write({ kind: "append", request: append });
     if (outcome !== "accepted") return outcome;
     this.#announce({ kind: "due", runId: append.runId });
