@@ -1,4 +1,5 @@
 import * as Clock from "effect/Clock";
+import * as Deferred from "effect/Deferred";
 import * as Effect from "effect/Effect";
 import * as Exit from "effect/Exit";
 import * as RcRef from "effect/RcRef";
@@ -34,7 +35,17 @@ export class Subscriber {
   constructor(settings: Settings, layout: Layout, channel: string, listener: Listener) {
     const listenOnce = Effect.gen({ self: this }, function* () {
       const { byUrl, outdated } = yield* Effect.tryPromise(() => layout.primaries());
-      const broken = Promise.withResolvers<unknown>();
+      const broken = yield* Deferred.make<void>();
+      let isBroken = false;
+      const onBroken = () => {
+        if (!isBroken) this.#clients = undefined;
+        isBroken = true;
+        Deferred.doneUnsafe(broken, Exit.void);
+      };
+      yield* Effect.acquireRelease(
+        Effect.sync(() => outdated?.addEventListener("abort", onBroken)),
+        () => Effect.sync(() => (outdated?.removeEventListener("abort", onBroken), onBroken())),
+      );
       const subscribe = ([url, partitions]: [string, readonly Partition[]]) =>
         Effect.gen(function* () {
           const client = yield* Effect.acquireRelease(
@@ -43,24 +54,19 @@ export class Subscriber {
           );
           const byChannel = new Map(partitions.map((each) => [`${each.prefix}${channel}:${settings.database}`, each]));
           const hear = (name: string, message: string) => listener.onMessage(message, byChannel.get(name) as Partition);
-          // A node ends the subscription to a slot that it gives up, which the driver reports as an error.
-          client.on("message", hear).on("smessage", hear).on("end", broken.resolve).on("error", broken.resolve);
+          // A node ends the subscription to a slot that it gives up, which the driver reports as "moved" or an error.
+          for (const event of ["end", "moved", "error"]) client.on(event, onBroken);
+          client.on("message", hear).on("smessage", hear);
           const command = settings.isCluster ? "ssubscribe" : "subscribe";
           yield* Effect.tryPromise(() => Promise.all([...byChannel.keys()].map((name) => client[command](name))));
           client.stream.unref();
           return client;
         });
       const clients = yield* Effect.forEach(byUrl, subscribe, { concurrency: "unbounded" });
-      yield* Effect.acquireRelease(
-        Effect.sync(() => (this.#clients = clients)),
-        () => Effect.sync(() => (this.#clients = undefined)),
-      );
-      if (outdated?.aborted) return;
+      if (isBroken || outdated?.aborted) return;
+      this.#clients = clients;
       listener.onListening();
-      yield* Effect.promise((signal) => {
-        outdated?.addEventListener("abort", broken.resolve, { signal });
-        return broken.promise;
-      });
+      yield* Deferred.await(broken);
     });
     // Polling finds whatever is missed, and the commands' own connection reports what is wrong.
     const listen = Effect.repeat(Effect.ignore(Effect.scoped(listenOnce)), Schedule.spaced(RECONNECT_MS));

@@ -33,6 +33,7 @@ export class ClusterLayout implements Layout {
   readonly #settings: Settings;
   readonly #connections = new Map<string, Connection>();
   readonly #seeds: readonly Connection[];
+  #partitions: readonly Partition[] | undefined;
   #ranges: readonly Range[] = [];
   /** They know the map too, when the only primary that we knew of has died. */
   #replicas: readonly Connection[] = [];
@@ -183,6 +184,6 @@ export class ClusterLayout implements Layout {
     }
     // A primary that is down is checked when it is first written to.
     if (mayCreate) for (const { primary } of this.#ranges) primary.checkSettings().catch(() => {});
-    return partitionsOf(prefix, Number(stored));
+    return (this.#partitions ??= partitionsOf(prefix, Number(stored)));
   }
 }
