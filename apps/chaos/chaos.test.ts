@@ -7,7 +7,7 @@ import { describeWith, type Program } from "../../packages/dev/servers/index.ts"
 import { check, type Evidence } from "./checker/check.ts";
 import { FORGERIES } from "./fixtures/forgeries.ts";
 import { describeReport } from "./report.ts";
-import type { StoreName } from "./stores.ts";
+import { hasReplicas, type StoreName } from "./stores.ts";
 import { runTrial, SHORT } from "./trial.ts";
 
 const timeout = 3 * SHORT.limitMs;
@@ -16,8 +16,11 @@ const seed = Math.abs(seeded().seed);
 /** Trials spend half their time waiting for leases to end, so they overlap: at most this many at once. */
 const lanes: Promise<unknown>[] = Array.from({ length: 3 }, () => Promise.resolve());
 
+/** The stores with replicas add a fault or three to a store that has a whole trial of its own. */
+const workflowsOn = (store: StoreName) => (hasReplicas(store) ? 60 : SHORT.workflows);
+
 function trialOn(store: StoreName, fenced = true): ReturnType<typeof runTrial> {
-  const start = () => runTrial({ ...SHORT, store, seed, fenced });
+  const start = () => runTrial({ ...SHORT, workflows: workflowsOn(store), store, seed, fenced, onlyFlow: false });
   const trial = (lanes.shift() as Promise<unknown>).then(start, start);
   lanes.push(trial);
   return trial;
@@ -26,8 +29,10 @@ function trialOn(store: StoreName, fenced = true): ReturnType<typeof runTrial> {
 async function expectNoViolations(store: StoreName): Promise<Evidence> {
   const { report, folder } = await trialOn(store);
   expect(report.violations.length, `${describeReport(report)}\nThe evidence is in ${folder}.`).toBe(0);
-  expect(report.work).toMatchObject({ workflows: SHORT.workflows });
+  expect(report.work).toMatchObject({ workflows: workflowsOn(store) });
   expect([report.faults["workers killed"], report.faults["workers frozen"], report.felt.takeovers]).not.toContain(0);
+  const { "counted claims": claims, "attempts under a rate": attempts, "debounced starts": starts } = report.work;
+  expect([claims, attempts, starts]).not.toContain(0);
   const evidence = JSON.parse(readFileSync(join(folder, "evidence.json"), "utf8")) as Evidence;
   rmSync(folder, { recursive: true });
   return evidence;
@@ -38,7 +43,9 @@ describe.concurrent("the short chaos trial", () => {
     ["mysql", ["mysql"]],
     ["pgbouncer", ["postgres", "pgbouncer"]],
     ["postgres", ["postgres"]],
+    ["failover", ["postgres", "pg_basebackup"]],
     ["redis", ["redis"]],
+    ["cluster", ["redis"]],
   ];
   for (const [store, needs] of servers) {
     describeWith(needs, store, () => void it("finds no violation", { timeout }, () => expectNoViolations(store)));

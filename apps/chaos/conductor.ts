@@ -2,21 +2,23 @@
 import { copyFileSync, globSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { pauseSchedule } from "dacapo";
 import { check, type Evidence } from "./checker/check.ts";
 import type { Posting } from "./checker/facts.ts";
-import { collectRuns, isQuiet } from "./collect.ts";
+import { collectRuns, countFreeSlots, isQuiet } from "./collect.ts";
 import { readNotes } from "./evidence.ts";
 import { Actor } from "./faults/actor.ts";
 import { startDatabase } from "./faults/database.ts";
 import { deal, faultsFor } from "./faults/deck.ts";
 import { SmallDisk } from "./faults/disk.ts";
-import { plansFor } from "./plan.ts";
+import { inboxBytesFor, plansFor, rateFor } from "./plan.ts";
 import { randomFor } from "./random.ts";
 import { type Report, tally } from "./report.ts";
-import { hasSql, openStore, query } from "./stores.ts";
+import { hasFeatures, hasOwnClock, hasReplicas, hasSql, openStore, query } from "./stores.ts";
 import type { Trial } from "./trial.ts";
 
-const WORKERS = 3;
+/** One for each worker. */
+const SKEWS_MS = [0, -60_000, 60_000];
 const SENDERS = 2;
 const STILL_MS_MAX = 120_000;
 
@@ -24,18 +26,21 @@ process.stdin.resume().on("close", () => process.exit(1));
 for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(1));
 
 const trial = JSON.parse(process.argv[2] ?? "") as Trial & { readonly folder: string; readonly canMount: boolean };
-const { store, seed, workflows, leaseMs, fenced, folder } = trial;
+const { store, seed, leaseMs, fenced, folder } = trial;
 const data = join(folder, "data");
 mkdirSync(data);
-const disk = trial.canMount ? new SmallDisk(data) : undefined;
-const database = await startDatabase(store, data);
-const witness = await openStore(store, database.direct);
+// Replicas keep their data elsewhere, and have faults of their own.
+const disk = trial.canMount && !hasReplicas(store) ? new SmallDisk(data) : undefined;
+const database = await startDatabase(store, data, randomFor(seed, "nodes"));
+const witness = await openStore(store, database.witness ?? database.direct);
 await witness.count({});
 
 const fromMs = Date.now();
 const deadline = fromMs + trial.limitMs;
-const brief = { store, address: database.address, evidence: folder, leaseMs, fenced, seed, workflows };
-const workers = Array.from({ length: WORKERS }, (_, n) => new Actor("worker", { ...brief, name: `worker-${n}` }));
+const brief = { ...trial, address: database.address, evidence: folder };
+const workers = SKEWS_MS.map(
+  (skewMs, n) => new Actor("worker", { ...brief, name: `worker-${n}`, ...(hasOwnClock(store) && { skewMs }) }),
+);
 const senders = Array.from({ length: SENDERS }, (_, index) => {
   const share = { index, of: SENDERS, fromMs, forMs: trial.sendingMs };
   return new Actor("sender", { ...brief, name: `sender-${index}`, share });
@@ -72,7 +77,11 @@ const hasStalled = stillness(fenced ? STILL_MS_MAX : 3 * leaseMs);
 const hasStaleWrite = () =>
   readNotes(folder).some((note) => note.type === "fenced" && note.detail?.startsWith("stuck") === true);
 const hasEnded = async () => (fenced ? hasStalled() || isQuiet(witness.readOnly()) : hasStaleWrite() && hasStalled());
-await waitUntil(async () => allSent() && hasEnded(), deadline);
+await waitUntil(async () => allSent(), deadline);
+const hasTicked = async () => (await witness.list({ workflow: "tick", limit: 3 })).length === 3;
+if (fenced)
+  await waitUntil(async () => (await hasTicked()) && pauseSchedule(witness, "tick").then(() => true), deadline);
+await waitUntil(hasEnded, deadline);
 const seconds = Math.round((Date.now() - fromMs) / 1000);
 await Promise.all(cast.map((actor) => actor.dismiss()));
 
@@ -81,9 +90,18 @@ for (const log of globSync("*/log", { cwd: data })) copyFileSync(join(data, log)
 const crashes = cast.flatMap((actor) => actor.crashes.map((detail) => ({ type: "unexpected" as const, detail })));
 const evidence: Evidence = {
   plans: plansFor(trial),
+  bounds: {
+    inboxBytes: inboxBytesFor(trial),
+    rate: rateFor(trial),
+    hasSchedule: fenced,
+    hasSql: hasSql(store),
+    endsLeasesOfTheDead: store === "sqlite",
+  },
+  thaws: workers.flatMap((worker) => worker.thaws),
   runs: await collectRuns(witness.readOnly()),
   notes: [...readNotes(folder), ...crashes],
   postings: hasSql(store) ? ((await query(store, database.direct, "select * from postings")) as Posting[]) : [],
+  freeSlots: hasFeatures(store) ? await countFreeSlots(witness) : undefined,
 };
 await witness.close();
 await database.stop();

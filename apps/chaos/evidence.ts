@@ -9,6 +9,8 @@ export interface Effect {
   readonly runId: string;
   readonly step: string;
   readonly attempt: number;
+  /** By the machine's true clock, which is also the store's. */
+  readonly at: number;
   readonly idempotencyKey: string;
   /** Different each time a body runs, and what the body returns. */
   readonly execution: string;
@@ -25,15 +27,32 @@ export interface Receipt {
   /** An event's id, or `start`, `cancel` or `done`. */
   readonly subject: string;
   readonly answer: "accepted" | "duplicate" | "refused";
+  /** For a debounced start, the run that took it. */
+  readonly into?: string;
 }
 
 /** Something that shows a fault had an effect, or an error that no fault excuses. */
 export interface Observation {
-  readonly type: "takeover" | "fenced" | "unavailable" | "unexpected";
+  readonly type: "takeover" | "fenced" | "unavailable" | "unexpected" | "stalled";
   readonly detail?: string;
 }
 
-export type Note = Effect | Receipt | Observation;
+/** What a process knows of one claim under a limit. Together, these give a span in which it surely held a slot. */
+export interface SlotNote {
+  readonly type: "slot";
+  readonly runId: string;
+  readonly token: string;
+  /** From the claim. */
+  readonly pid?: number;
+  readonly from?: number;
+  readonly group?: string;
+  /** From the claim, or a renewal. */
+  readonly leasedUntil?: number;
+  /** Noted before a release is sent. */
+  readonly releasedAt?: number;
+}
+
+export type Note = Effect | Receipt | Observation | SlotNote;
 
 /** Each note is written at once, so it survives a SIGKILL. */
 export function notebook(folder: string, name: string): (note: Note) => void {

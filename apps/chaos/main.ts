@@ -3,15 +3,19 @@ import { rmSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { namespaceCommand } from "./faults/disk.ts";
 import { describeReport } from "./report.ts";
-import { STORES, type StoreName } from "./stores.ts";
+import { hasFeatures, STORES, type StoreName } from "./stores.ts";
 import { FULL, runTrial, SHORT } from "./trial.ts";
 
-const USAGE = `Usage: ./do chaos [STORE...] [--short] [--workflows N] [--seed N] [--no-fence] [--json]
+const USAGE = `Usage: ./do chaos [STORE...] [--short] [--flow] [--workflows N] [--seed N] [--no-fence] [--json]
 
 Runs workflows on private databases while processes are killed and connections cut, then checks what came of them.
 
-  STORE          ${STORES.join(", ")} (its interfaces over Redis); by default each in turn
+  STORE          ${STORES.join(", ")}
+                 failover is Postgres with a synchronous standby, and nucleus is its interfaces over Redis.
+                 cluster is Redis Cluster with replicas=1. async-cluster waits for no replica, and so may lose writes.
+                 By default each in turn, but for async-cluster.
   --short        ${SHORT.workflows} workflows in place of ${FULL.workflows.toLocaleString("en")}
+  --flow         only runs under a concurrency limit, a rate or a debounce
   --workflows N  another number of workflows
   --seed N       repeats the workload and the order of the faults; SEED does the same
   --no-fence     lets workers write after losing their claim, which the checker must find
@@ -34,6 +38,7 @@ async function main(): Promise<number> {
   const [flag, text] = [{ type: "boolean" }, { type: "string" }] as const;
   const options = {
     short: flag,
+    flow: flag,
     workflows: text,
     seed: text,
     "no-fence": flag,
@@ -42,7 +47,11 @@ async function main(): Promise<number> {
   };
   const { values, positionals } = parseArgs({ options, allowPositionals: true });
   if (values.help) return (console.log(USAGE), 0);
-  const stores = positionals.length > 0 ? positionals.map(storeNamed) : STORES;
+  const stores =
+    positionals.length > 0
+      ? positionals.map(storeNamed)
+      : STORES.filter((store) => store !== "async-cluster" && (!values.flow || hasFeatures(store)));
+  if (values.flow && !stores.every(hasFeatures)) throw new Error("nucleus has no flow control. Leave out --flow.");
   const seed = wholeNumber(values.seed ?? (process.env.SEED || String(randomInt(2 ** 31))), "The seed", 0);
   const form = values.short ? SHORT : FULL;
   const workflows = wholeNumber(values.workflows ?? String(form.workflows), "--workflows", 10);
@@ -57,7 +66,13 @@ async function main(): Promise<number> {
   let status = 0;
   for (const store of stores) {
     console.error(`Running ${workflows.toLocaleString("en")} workflows on ${store} with seed ${seed}...`);
-    const { report, folder } = await runTrial({ ...sized, store, seed, fenced: !values["no-fence"] });
+    const { report, folder } = await runTrial({
+      ...sized,
+      store,
+      seed,
+      fenced: !values["no-fence"],
+      onlyFlow: values.flow === true,
+    });
     console.log(values.json ? JSON.stringify(report) : describeReport(report));
     if (report.violations.length === 0) rmSync(folder, { recursive: true });
     else {

@@ -1,5 +1,6 @@
 import type { Evidence, Violation } from "./checker/check.ts";
 import { ofType } from "./checker/facts.ts";
+import { mostSlotsAtOnce } from "./checker/flow.ts";
 import type { StoreName } from "./stores.ts";
 
 type Counts = Readonly<Record<string, number>>;
@@ -18,7 +19,8 @@ export interface Report {
 
 const EXAMPLES_PER_RULE = 3;
 
-export function tally({ plans, runs, notes, postings }: Evidence): Pick<Report, "work" | "felt"> {
+export function tally(evidence: Evidence): Pick<Report, "work" | "felt"> {
+  const { plans, runs, notes, postings } = evidence;
   const noted = (type: string) => notes.filter((note) => note.type === type).length;
   const stored = (part: "log" | "inbox", type: string) => runs.flatMap((run) => ofType(run[part], type)).length;
   const attempts = notes.flatMap((note) =>
@@ -32,6 +34,11 @@ export function tally({ plans, runs, notes, postings }: Evidence): Pick<Report, 
       events: stored("inbox", "event-received"),
       compensations: stored("log", "compensation-completed"),
       transactions: postings.length,
+      "counted claims": notes.filter((note) => note.type === "slot" && note.from !== undefined).length,
+      "of them at once": mostSlotsAtOnce(evidence),
+      "attempts under a rate": notes.filter((note) => note.type === "effect" && note.step === "send").length,
+      "debounced starts": notes.filter((note) => note.type === "receipt" && note.into).length,
+      ticks: runs.filter(({ workflow }) => workflow === "tick").length,
     },
     felt: {
       // A run keeps its strikes while it is put off, so one takeover can be noted several times.

@@ -1,18 +1,39 @@
-import type { EventStore } from "dacapo";
+import type { EventStore, StoreOptions } from "dacapo";
 
-export const STORES = ["postgres", "pgbouncer", "sqlite", "mysql", "redis", "nucleus"] as const;
+export const STORES = [
+  "postgres",
+  "pgbouncer",
+  "failover",
+  "sqlite",
+  "mysql",
+  "redis",
+  "cluster",
+  "async-cluster",
+  "nucleus",
+] as const;
 
 export type StoreName = (typeof STORES)[number];
 
-export const hasSql = (name: StoreName): boolean => name !== "redis" && name !== "nucleus";
+const isRedis = (name: StoreName) => name === "redis" || name.endsWith("cluster");
+
+export const hasSql = (name: StoreName): boolean => !isRedis(name) && name !== "nucleus";
+
+export const hasReplicas = (name: StoreName): boolean => name === "failover" || name.endsWith("cluster");
+
+export const hasFeatures = (name: StoreName): boolean => name !== "nucleus";
+
+/** Otherwise it goes by its writers' clocks, which must then agree. */
+export const hasOwnClock = (name: StoreName): boolean => name !== "sqlite" && name !== "nucleus";
+
+export const isPostgres = (name: StoreName): boolean => ["postgres", "pgbouncer", "failover"].includes(name);
 
 /** `address` is a URL, or SQLite's path. Only the store in use is loaded, so that a killed worker is soon back. */
-export async function openStore(name: StoreName, address: string): Promise<EventStore> {
-  if (name === "sqlite") return new (await import("dacapo/sqlite")).SqliteEventStore(address);
-  if (name === "mysql") return new (await import("dacapo/mysql")).MysqlEventStore(address);
-  if (name === "redis") return new (await import("dacapo/redis")).RedisEventStore(address);
+export async function openStore(name: StoreName, address: string, options: StoreOptions = {}): Promise<EventStore> {
+  if (name === "sqlite") return new (await import("dacapo/sqlite")).SqliteEventStore(address, options);
+  if (name === "mysql") return new (await import("dacapo/mysql")).MysqlEventStore(address, options);
+  if (isRedis(name)) return new (await import("dacapo/redis")).RedisEventStore(address, options);
   if (name === "nucleus") return nucleusOnRedis(address);
-  return new (await import("dacapo/postgres")).PostgresEventStore(address);
+  return new (await import("dacapo/postgres")).PostgresEventStore(address, options);
 }
 
 async function nucleusOnRedis(url: string): Promise<EventStore> {

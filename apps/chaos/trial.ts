@@ -5,8 +5,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { namespaceCommand } from "./faults/disk.ts";
+import type { Workload } from "./plan.ts";
 import type { Report } from "./report.ts";
-import type { StoreName } from "./stores.ts";
 
 export interface Form {
   readonly workflows: number;
@@ -19,13 +19,10 @@ export interface Form {
   readonly leaseMs: number;
   /** A run that has not ended by then is stranded. */
   readonly limitMs: number;
+  readonly bulkChars: number;
 }
 
-export interface Trial extends Form {
-  readonly store: StoreName;
-  readonly seed: number;
-  readonly fenced: boolean;
-}
+export interface Trial extends Form, Workload {}
 
 export const FULL: Form = {
   workflows: 10_000,
@@ -34,6 +31,7 @@ export const FULL: Form = {
   gapMs: 600,
   leaseMs: 2000,
   limitMs: 1_200_000,
+  bulkChars: 8_000_000,
 };
 export const SHORT: Form = {
   workflows: 150,
@@ -42,6 +40,7 @@ export const SHORT: Form = {
   gapMs: 240,
   leaseMs: 1000,
   limitMs: 180_000,
+  bulkChars: 100_000,
 };
 
 /** For starting the database before the limit's time begins, and for checking after it. */

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { cancelRun, deliverEvent, executeRun, startRun, type WorkflowDefinition, WorkflowError } from "dacapo";
+import { cancelRun, deliverEvent, executeRun, getRun, startRun, type WorkflowDefinition, WorkflowError } from "dacapo";
 import { type Receipt, readNotes } from "../evidence.ts";
-import { type Input, type Plan, plansFor } from "../plan.ts";
+import { BULK, GROUPS, type Input, type Plan, plansFor, STARTS } from "../plan.ts";
 import { brief, isUnavailable, note, noteError, store } from "./role.ts";
 import { workflows } from "./workflows.ts";
 
@@ -15,13 +15,16 @@ const answered = new Set(
   ),
 );
 
+type Answer = Pick<Receipt, "answer" | "into">;
+
 /** Sends until the answer is definite, as a careful client would. */
-async function send(runId: string, subject: string, call: () => Promise<Receipt["answer"]>): Promise<void> {
+async function send(runId: string, subject: string, call: () => Promise<Answer | Answer["answer"]>): Promise<void> {
   while (!answered.has(`${runId} ${subject}`)) {
     try {
-      return note({ type: "receipt", runId, subject, answer: await call() });
+      const answer = await call();
+      return note({ type: "receipt", runId, subject, ...(typeof answer === "string" ? { answer } : answer) });
     } catch (error) {
-      const isRefusal = error instanceof WorkflowError && error.problem.status === 409;
+      const isRefusal = error instanceof WorkflowError && [409, 413].includes(error.problem.status);
       if (isRefusal) return note({ type: "receipt", runId, subject, answer: "refused" });
       if (isUnavailable(error)) note({ type: "unavailable", detail: String(error).slice(0, 200) });
       noteError(error);
@@ -30,12 +33,29 @@ async function send(runId: string, subject: string, call: () => Promise<Receipt[
   }
 }
 
-async function carryOut({ runId, kind, events, pauseMs, repeats, executes }: Plan): Promise<void> {
+/** The run's open wait, or undefined once it has ended. */
+async function waitOf(runId: string): Promise<string | undefined> {
+  for (; ; await sleep(RETRY_MS)) {
+    const run = await getRun(store, runId);
+    if (run?.waits[0] || run?.finishedAt) return run.waits[0]?.id;
+  }
+}
+
+async function startDebounced({ runId: plan, pauseMs }: Plan): Promise<void> {
+  for (let n = 0; n < STARTS; n++) {
+    const run = { workflow: workflows.debounced, runId: `${plan}~${n}`, input: { plan, n }, store };
+    await send(plan, `start ${n}`, async () => ({ answer: "accepted", into: (await startRun(run)).runId }));
+    await sleep(pauseMs);
+  }
+}
+
+async function carryOut({ runId, kind, events, pauseMs, repeats, executes }: Plan, position: number): Promise<void> {
   const run = {
     workflow: workflows[kind] as WorkflowDefinition<Input>,
     runId,
     store,
-    input: { events: events.length },
+    // The first group is the largest.
+    input: { events: events.length, group: `tenant ${(position % 4) % GROUPS}` },
   };
   await send(runId, "start", async () =>
     (await startRun({ ...run, key: `key ${runId}` })).created ? "accepted" : "duplicate",
@@ -43,14 +63,25 @@ async function carryOut({ runId, kind, events, pauseMs, repeats, executes }: Pla
   if (executes) await executeRun({ ...run, create: false, leaseMs: brief.leaseMs }).catch(noteError);
   for (const id of events) {
     await sleep(pauseMs);
-    const deliver = () => send(runId, id, async () => (await deliverEvent(store, runId, "item", id, { id })).status);
+    const deliver = () =>
+      send(runId, id, async () => {
+        const wait = kind === "veto" ? await waitOf(runId) : undefined;
+        return (await deliverEvent(store, runId, "item", id, { id, wait })).status;
+      });
     await Promise.all(repeats ? [deliver(), deliver()] : [deliver()]);
   }
-  if (kind === "cancelled") {
+  for (let n = 0; kind === "hoard" && n < BULK.sent; n++) {
+    const id = `${runId}#${n}`;
+    await send(
+      runId,
+      id,
+      async () => (await deliverEvent(store, runId, "bulk", "x".repeat(brief.bulkChars), { id })).status,
+    );
+  }
+  if (kind === "cancelled" || kind === "hoard") {
     await sleep(pauseMs);
     await send(runId, "cancel", () => cancelRun(store, runId, "as planned").then(() => "accepted"));
   }
-  note({ type: "receipt", runId, subject: "done", answer: "accepted" });
 }
 
 const { index = 0, of = 1, fromMs = 0, forMs = 0 } = brief.share ?? {};
@@ -62,7 +93,8 @@ const remaining = plansFor(brief)
 async function lane(): Promise<void> {
   for (const { plan, position } of remaining) {
     await sleep(Math.max(0, fromMs + (forMs * position) / brief.workflows - Date.now()));
-    await carryOut(plan);
+    await (plan.kind === "debounced" ? startDebounced(plan) : carryOut(plan, position));
+    note({ type: "receipt", runId: plan.runId, subject: "done", answer: "accepted" });
   }
 }
 

@@ -1,65 +1,8 @@
-import { randomInt, randomUUID } from "node:crypto";
-import { existsSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
-import { NonRetryableError, type StepContext, type WorkflowContext, workflow } from "dacapo";
+import { type WorkflowContext, workflow } from "dacapo";
 import type { Input } from "../plan.ts";
-import { hasSql } from "../stores.ts";
-import { brief, latestClaims, note } from "./role.ts";
-
-const STUCK_MS_MAX = 60_000;
-
-/** Steps that note each time their body runs, and what the workflow's code had been given by then. */
-function stepsOf(ctx: WorkflowContext) {
-  const { runId } = ctx;
-  const claim = latestClaims.get(runId) ?? { token: "", logLength: 0 };
-  const seen: string[] = [];
-  const see = (value: string) => (seen.push(value), value);
-
-  async function perform(step: string, { attempt, idempotencyKey }: StepContext, given = seen): Promise<string> {
-    const execution = randomUUID();
-    note({ type: "effect", runId, step, attempt, idempotencyKey, execution, seen: given, claim });
-    // Long enough that faults often find a body running.
-    await sleep(randomInt(40));
-    return execution;
-  }
-
-  const step = (name: string) => ctx.step(name, (context) => perform(name, context)).then(see);
-  return {
-    step,
-    event: () => ctx.waitForEvent<string>("item").then(see),
-    failing: (name: string) =>
-      ctx.step(name, async (context) => {
-        await perform(name, context);
-        throw new NonRetryableError("Declined, as planned.");
-      }),
-    flaky(name: string) {
-      const body = async (context: StepContext) => {
-        const execution = await perform(name, context);
-        if (context.attempt === 1) throw new Error("The first attempt fails, as planned.");
-        return execution;
-      };
-      return ctx.step(name, body, { retries: 1, retryDelay: 50 }).then(see);
-    },
-    busy: (name: string, work: () => void) =>
-      ctx.step(name, (context) => perform(name, context).finally(work)).then(see),
-    undoable(name: string) {
-      const compensate = (result: string | undefined, context: StepContext) =>
-        perform(`undo ${name}`, context, result === undefined ? [] : [result]);
-      return ctx.step(name, (context) => perform(name, context), { compensate }).then(see);
-    },
-    posting(name: string) {
-      if (!hasSql(brief.store)) return step(name);
-      const marks = brief.store === "postgres" || brief.store === "pgbouncer" ? "$1, $2" : "?, ?";
-      const posted = ctx.transaction(name, async (tx) => {
-        const execution = randomUUID();
-        await tx.query(`insert into postings (run, execution) values (${marks})`, [runId, execution]);
-        return execution;
-      });
-      return posted.then(see);
-    },
-  };
-}
+import { flowWorkflows } from "./flow.ts";
+import { stepsOf } from "./steps.ts";
+import { troublemakers } from "./troublemakers.ts";
 
 const order = workflow("order", async (ctx, input: Input) => {
   const steps = stepsOf(ctx);
@@ -114,21 +57,26 @@ const endless = workflow("endless", async (ctx, { events, taken = [] }: Input) =
   return now.length === events ? now : ctx.continueAsNew({ events, taken: now });
 });
 
-/** Makes sure of a stale commit in every trial, as a long pause for garbage collection would. */
-const stuck = workflow("stuck", async (ctx) => {
-  const steps = stepsOf(ctx);
-  const [entered, passed] = [join(brief.evidence, `${ctx.runId}.entered`), join(brief.evidence, `${ctx.runId}.passed`)];
-  await steps.busy("compute", () => {
-    if (existsSync(entered)) return;
-    writeFileSync(entered, "");
-    for (const until = Date.now() + STUCK_MS_MAX; !existsSync(passed) && Date.now() < until; ) {
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20);
-    }
-  });
-  await steps.busy("report", () => writeFileSync(passed, ""));
+const payer = workflow("payer", (ctx) => stepsOf(ctx).posting("post"), { retention: 0 });
+
+const fleeting = workflow("fleeting", (ctx) => ctx.child(payer, null, { runId: `${ctx.runId}/paid` }));
+
+const veto = workflow("veto", async (ctx) => {
+  async function prepare(arm: WorkflowContext): Promise<void> {
+    const steps = stepsOf(arm);
+    await steps.step("check");
+    await arm.sleep(150);
+    await steps.step("quote");
+  }
+  const first = await ctx.race({ veto: ctx.waitForEvent<string>("item"), prepare });
+  if (first.key === "veto") return [first.value];
+  await stepsOf(ctx).step("pay");
   return [];
 });
 
-const poison = workflow("poison", (ctx) => ctx.step("explode", () => process.kill(process.pid, "SIGKILL")));
-
-export const workflows = { order, saga, family, child, deadline, cancelled, endless, stuck, poison };
+/** By the kind of plan that starts each, where one does. */
+export const workflows = {
+  ...{ order, saga, family, child, deadline, cancelled, endless, fleeting, payer, veto },
+  ...troublemakers,
+  ...flowWorkflows,
+};

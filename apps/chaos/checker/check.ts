@@ -1,16 +1,11 @@
-import type { Note } from "../evidence.ts";
 import type { Plan } from "../plan.ts";
-import { checkEvents } from "./events.ts";
-import type { Case, Posting, Rule, StoredRun } from "./facts.ts";
-import { checkLog, checkOutcome } from "./outcomes.ts";
+import { checkEvents, checkInbox, checkVeto } from "./events.ts";
+import type { Case, Evidence, Rule } from "./facts.ts";
+import { checkDebounce, checkLimits, checkRate, checkTicks } from "./flow.ts";
+import { checkLog, checkOutcome, checkTimer } from "./outcomes.ts";
 import { checkCompensations, checkSteps, checkTransactions } from "./steps.ts";
 
-export interface Evidence {
-  readonly plans: readonly Plan[];
-  readonly runs: readonly StoredRun[];
-  readonly notes: readonly Note[];
-  readonly postings: readonly Posting[];
-}
+export type { Evidence };
 
 export interface Violation {
   readonly rule: Rule;
@@ -18,16 +13,32 @@ export interface Violation {
   readonly detail: string;
 }
 
-const CHECKS = [checkOutcome, checkLog, checkEvents, checkSteps, checkTransactions, checkCompensations];
+const CHECKS = [
+  checkOutcome,
+  checkLog,
+  checkTimer,
+  checkEvents,
+  checkInbox,
+  checkVeto,
+  checkSteps,
+  checkTransactions,
+  checkCompensations,
+];
+const FLOW_CHECKS = [checkLimits, checkRate, checkTicks, checkDebounce];
 
 const childIdsOf = (plan: Plan | undefined) => (plan?.kind === "family" ? [`${plan.runId}/a`, `${plan.runId}/b`] : []);
 
-export function check({ plans, runs, notes, postings }: Evidence): Violation[] {
+export function check(evidence: Evidence): Violation[] {
+  const { plans, runs, notes, postings, bounds } = evidence;
   const stored = new Map(runs.map((run) => [run.runId, run]));
   const notesByRun = Map.groupBy(notes, (note) => ("runId" in note ? note.runId : undefined));
-  const postingsByRun = Map.groupBy(postings, ({ run }) => run);
-  const expected = new Map<string, Plan | undefined>(plans.map((plan) => [plan.runId, plan]));
+  const postingsByRun = Map.groupBy(postings, ({ run }) => run.replace(/\/paid$/, ""));
+  const expected = new Map<string, Plan | undefined>(
+    plans.filter(({ kind }) => kind !== "debounced").map((plan) => [plan.runId, plan]),
+  );
   for (const childId of plans.flatMap(childIdsOf)) expected.set(childId, undefined);
+  for (const note of notes) if (note.type === "receipt" && note.into) expected.set(note.into, undefined);
+  for (const { runId, workflow } of runs) if (workflow === "tick") expected.set(runId, undefined);
 
   const violations: Violation[] = [];
   for (const [runId, plan] of expected) {
@@ -40,6 +51,7 @@ export function check({ plans, runs, notes, postings }: Evidence): Violation[] {
     const facts: Case = {
       plan,
       run,
+      bounds,
       children: childIdsOf(plan).flatMap((childId) => stored.get(childId) ?? []),
       effects: own.filter((note) => note.type === "effect"),
       receipts: own.filter((note) => note.type === "receipt"),
@@ -47,11 +59,14 @@ export function check({ plans, runs, notes, postings }: Evidence): Violation[] {
     };
     for (const each of CHECKS) for (const [rule, detail] of each(facts)) violations.push({ rule, runId, detail });
   }
-  for (const { runId } of runs) {
-    if (!expected.has(runId)) violations.push({ rule: "log inconsistent", runId, detail: "nobody started it" });
+  for (const each of FLOW_CHECKS) for (const [rule, detail] of each(evidence)) violations.push({ rule, detail });
+  for (const { runId, workflow } of runs) {
+    const detail = workflow === "payer" ? "it has outlasted its retention" : "nobody started it";
+    if (!expected.has(runId)) violations.push({ rule: "log inconsistent", runId, detail });
   }
   for (const note of notes) {
     if (note.type === "unexpected") violations.push({ rule: "unexpected error", detail: note.detail ?? "" });
+    if (note.type === "stalled") violations.push({ rule: "run stranded", detail: note.detail ?? "" });
   }
   return violations;
 }

@@ -5,12 +5,15 @@ export function consumedBy(run: StoredRun): (Event | undefined)[] {
   return ofType(run.log, "event-consumed").map(({ data }) => run.inbox[Number(data.inbox) % INBOX_SEQ_BASE]);
 }
 
+const MAY_REFUSE = ["deadline", "veto", "hoard"];
+
 /** Every accepted event is stored once, and is then consumed once or listed as unconsumed. */
 export function* checkEvents({ run, receipts, plan }: Case): Findings {
   const received = ofType(run.inbox, "event-received");
   const consumed = consumedBy(run);
   const unconsumed = finalOf(run)?.data.unconsumed as number[] | undefined;
-  for (const id of new Set([...(plan?.events ?? []), ...received.map(({ data }) => String(data.id))])) {
+  const sent = receipts.map(({ subject }) => subject).filter((subject) => subject.includes("#"));
+  for (const id of new Set([...(plan?.events ?? []), ...sent, ...received.map(({ data }) => String(data.id))])) {
     const answers = receipts.filter(({ subject }) => subject === id).map(({ answer }) => answer);
     const copies = received.filter(({ data }) => data.id === id);
     const isAccepted = answers.some((answer) => answer !== "refused");
@@ -20,7 +23,7 @@ export function* checkEvents({ run, receipts, plan }: Case): Findings {
     if (answers.filter((answer) => answer === "accepted").length > 1) {
       yield ["event lost", `${id} was accepted as new twice, so the store had forgotten it`];
     }
-    if (answers.includes("refused") && plan?.kind !== "deadline" && !isAccepted) {
+    if (answers.includes("refused") && !MAY_REFUSE.includes(plan?.kind ?? "") && !isAccepted) {
       yield ["event lost", `${id} was refused by a run that needed it`];
     }
   }
@@ -37,4 +40,22 @@ export function* checkEvents({ run, receipts, plan }: Case): Findings {
   if (inTime && timedOut)
     yield ["event lost", `an event came at ${received[0].at}, and its wait timed out at ${until}`];
   if (received[0].at > until && consumed.length > 0) yield ["wrong outcome", `a wait took an event after ${until}`];
+}
+
+/** A hoard consumes nothing, so all that it has counts. */
+export function* checkInbox({ plan, run, bounds }: Case): Findings {
+  if (plan?.kind !== "hoard") return;
+  const sizes = ofType(run.inbox, "event-received").map(({ bytes }) => bytes ?? 0);
+  const bytes = sizes.reduce((sum, size) => sum + size, 0);
+  if (bytes > bounds.inboxBytes) yield ["inbox past its bound", `it holds ${bytes} bytes, of ${bounds.inboxBytes}`];
+  if (bytes + (sizes[0] ?? 0) <= bounds.inboxBytes)
+    yield ["event lost", `events were refused with only ${bytes} bytes held`];
+}
+
+/** An answer that was accepted for a wait wins its race. */
+export function* checkVeto({ plan, receipts, effects }: Case): Findings {
+  if (plan?.kind !== "veto") return;
+  const isVetoed = receipts.some(({ subject, answer }) => subject === plan.events[0] && answer !== "refused");
+  if (isVetoed && effects.some(({ step }) => step === "pay"))
+    yield ["event lost", "its veto was accepted, and it paid"];
 }

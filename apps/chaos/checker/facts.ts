@@ -1,4 +1,4 @@
-import type { Effect, Receipt } from "../evidence.ts";
+import type { Effect, Note, Receipt } from "../evidence.ts";
 import type { Plan } from "../plan.ts";
 
 // The checker imports nothing of dacapo. It reads the stored JSON by the wire format alone.
@@ -9,12 +9,16 @@ export interface Event {
   readonly at: string;
   readonly name?: string;
   readonly data: Readonly<Record<string, unknown>>;
+  /** Of an inbox entry, as it is stored. */
+  readonly bytes?: number;
 }
 
 /** A run as it was found at the end, in all its generations. */
 export interface StoredRun {
   readonly runId: string;
+  readonly workflow: string;
   readonly status: string;
+  readonly createdAt: number;
   /** Whether it is still claimed or due. */
   readonly pending: boolean;
   readonly log: readonly Event[];
@@ -29,13 +33,33 @@ export interface Posting {
 
 /** Everything that is known of one run. */
 export interface Case {
-  /** Absent for a child. */
+  /** Absent for a child, a tick or a debounced run. */
   readonly plan: Plan | undefined;
   readonly run: StoredRun;
   readonly children: readonly StoredRun[];
   readonly effects: readonly Effect[];
   readonly receipts: readonly Receipt[];
   readonly postings: readonly Posting[];
+  readonly bounds: Evidence["bounds"];
+}
+
+export interface Evidence {
+  readonly plans: readonly Plan[];
+  readonly bounds: {
+    readonly inboxBytes: number;
+    readonly rate: number;
+    readonly hasSchedule: boolean;
+    readonly hasSql: boolean;
+    /** A lease then counts only while its process is known to have lived. */
+    readonly endsLeasesOfTheDead: boolean;
+  };
+  /** When a frozen worker was let go on. */
+  readonly thaws: readonly number[];
+  readonly runs: readonly StoredRun[];
+  readonly notes: readonly Note[];
+  readonly postings: readonly Posting[];
+  /** At the end. Absent for a store with no limits. */
+  readonly freeSlots?: number | undefined;
 }
 
 export const RULES = [
@@ -46,6 +70,12 @@ export const RULES = [
   "transaction not applied once",
   "wrong outcome",
   "log inconsistent",
+  "inbox past its bound",
+  "limit exceeded",
+  "slot leaked",
+  "rate exceeded",
+  "tick not started once",
+  "debounced input lost",
   "unexpected error",
 ] as const;
 

@@ -2,12 +2,23 @@ import type { Kind } from "../plan.ts";
 import { consumedBy } from "./events.ts";
 import { type Case, finalOf, type Findings, ofType } from "./facts.ts";
 
-const ENDINGS: Partial<Record<Kind, string>> = { saga: "failed", cancelled: "cancelled", poison: "blocked" };
+const ENDINGS: Partial<Record<Kind, string>> = {
+  saga: "failed",
+  cancelled: "cancelled",
+  hoard: "cancelled",
+  hung: "failed",
+  poison: "blocked",
+};
+const CAUSES: Partial<Record<Kind, string>> = { saga: "Declined, as planned", hung: "workflow-timeout" };
 
 function expectedOutput({ plan, run, children }: Case): unknown {
   if (!plan) return ofType(run.log, "step-completed")[0]?.data.result;
   if (plan.kind === "family") return [0, 1].map((index) => children[index] && finalOf(children[index])?.data.output);
-  return plan.kind === "deadline" ? consumedBy(run).map((event) => event?.data.payload) : plan.events;
+  // It is checked against the table.
+  if (plan.kind === "fleeting") return finalOf(run)?.data.output;
+  return plan.kind === "deadline" || plan.kind === "veto"
+    ? consumedBy(run).map((event) => event?.data.payload)
+    : plan.events;
 }
 
 export function* checkOutcome(facts: Case): Findings {
@@ -22,7 +33,7 @@ export function* checkOutcome(facts: Case): Findings {
   if (final.type !== `run-${expected}` || run.status !== expected) {
     return yield ["wrong outcome", `it is ${run.status} with ${final.type}: ${JSON.stringify(final.data)}`];
   }
-  if (expected === "failed" && !JSON.stringify(final.data).includes("Declined, as planned")) {
+  if (expected === "failed" && !JSON.stringify(final.data).includes(String(plan && CAUSES[plan.kind]))) {
     yield ["wrong outcome", `it failed for another reason than the planned one: ${JSON.stringify(final.data)}`];
   }
   const [output, wanted] = [JSON.stringify(final.data.output), JSON.stringify(expectedOutput(facts))];
@@ -41,4 +52,14 @@ export function* checkLog({ run, receipts }: Case): Findings {
   const woke = ofType(run.log, "sleep-ended")[0]?.at;
   if (woke !== undefined && woke < String(until))
     yield ["wrong outcome", `it woke at ${woke}, before ${String(until)}`];
+}
+
+/** By the true clock, whatever the clocks of the workers that set the timer and that fired it. */
+export function* checkTimer({ run, effects }: Case): Findings {
+  const timer = run.workflow === "child" ? ofType(run.log, "sleep-started")[0]?.data : undefined;
+  if (!timer) return;
+  const due = Math.max(Date.parse(String(timer.until)), run.createdAt + Number(timer.ms));
+  // A store may round its time up.
+  for (const { at } of effects)
+    if (at + 1 < due) yield ["wrong outcome", `it went on ${due - at} ms before its sleep was over`];
 }

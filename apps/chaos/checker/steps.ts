@@ -46,10 +46,13 @@ export function* checkSteps({ run, effects }: Case): Findings {
   }
 }
 
-export function* checkTransactions({ run, postings }: Case): Findings {
+export function* checkTransactions({ plan, run, postings, bounds }: Case): Findings {
   const isPosted = ofType(run.log, "step-started").some(({ data }) => data.transaction);
   const recorded = isPosted ? ofType(run.log, "step-completed").filter(({ name }) => name === "post") : [];
-  const [logged, applied] = [recorded.map(({ data }) => data.result), postings.map(({ execution }) => execution)];
+  // The log of a fleeting run's child is gone, and its parent has returned what it said.
+  const logged =
+    plan?.kind === "fleeting" && bounds.hasSql ? [finalOf(run)?.data.output] : recorded.map(({ data }) => data.result);
+  const applied = postings.map(({ execution }) => execution);
   if (applied.length > 1 || JSON.stringify(logged) !== JSON.stringify(applied)) {
     yield ["transaction not applied once", `the log has [${logged.join()}] and the table has [${applied.join()}]`];
   }

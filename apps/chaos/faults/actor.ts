@@ -19,6 +19,8 @@ export class Actor {
   done = false;
   /** How it ended, each time that was neither by SIGKILL nor by finishing. */
   readonly crashes: string[] = [];
+  /** When it was let go on after each freeze. */
+  readonly thaws: number[] = [];
   readonly #role: "worker" | "sender";
   readonly #brief: Brief;
   #child: ChildProcess | undefined;
@@ -38,6 +40,7 @@ export class Actor {
     const child = this.#child;
     child?.kill("SIGSTOP");
     await sleep(ms);
+    this.thaws.push(Date.now());
     child?.kill("SIGCONT");
   }
 
@@ -51,7 +54,12 @@ export class Actor {
     const log = openSync(join(evidence, `${name}.log`), "a");
     const script = join(import.meta.dirname, "../cast", `${this.#role}.ts`);
     const env = { ...process.env, NODE_COMPILE_CACHE: COMPILE_CACHE };
-    const child = spawn(process.execPath, [script, JSON.stringify(this.#brief)], { env, stdio: ["pipe", log, log] });
+    // Nucleus's store keeps every run in memory.
+    const heap = this.#role === "worker" && this.#brief.store !== "nucleus" ? ["--max-old-space-size=256"] : [];
+    const child = spawn(process.execPath, [...heap, script, JSON.stringify(this.#brief)], {
+      env,
+      stdio: ["pipe", log, log],
+    });
     closeSync(log);
     alive.add((this.#child = child));
     child.once("exit", (code, signal) => {

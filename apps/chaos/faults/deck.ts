@@ -25,7 +25,7 @@ export interface Fault {
 
 /** The faults that this stage allows. */
 export function faultsFor({ workers, senders, database, disk, leaseMs }: Stage, random: Random): Fault[] {
-  const { server, pooler, proxy } = database;
+  const { server, pooler, proxy, upheavals = {} } = database;
   const pastLease = () => random.between(1.2 * leaseMs, 2 * leaseMs);
   const faults: (Fault | undefined)[] = [
     { name: "workers killed", copies: 3, strike: () => Number(random.pick(workers).kill()) },
@@ -33,6 +33,7 @@ export function faultsFor({ workers, senders, database, disk, leaseMs }: Stage, 
     { name: "senders killed", copies: 1, strike: () => Number(random.pick(senders).kill()) },
     server && { name: "database crashes", copies: 1, alone: true, strike: () => server.restart() },
     pooler && { name: "pooler crashes", copies: 1, alone: true, strike: () => pooler.restart() },
+    ...Object.entries(upheavals).map(([name, strike]) => ({ name, copies: 1, alone: true, strike })),
     proxy && { name: "connections cut", copies: 1, strike: () => proxy.cutAll() },
     proxy && { name: "listeners cut", copies: 1, strike: () => proxy.cutListeners() },
     proxy && { name: "stalls", copies: 1, strike: () => proxy.stall(() => random.pick([true, false]), pastLease()) },

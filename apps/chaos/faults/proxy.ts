@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { type AddressInfo, connect, createServer, type Socket } from "node:net";
+import { type AddressInfo, connect, createServer, type Server, type Socket } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 
 const LOOPBACK = "127.0.0.1";
@@ -33,15 +33,17 @@ export class Proxy {
   readonly answersLost: CommitKind[] = [];
   readonly #links = new Set<Link>();
   readonly #armed = new Set<CommitKind>();
-  readonly #listener = createServer({ noDelay: true });
+  readonly #listeners: Server[] = [];
 
-  /** Returns the URL to use in place of `url`. */
+  /** Returns the URL to use in place of `url`. One proxy may stand before several servers. */
   async open(url: string): Promise<string> {
     const target = new URL(url);
     const port = Number(target.port);
-    this.#listener.on("connection", (client) => this.#link(client, connect({ port, host: LOOPBACK, noDelay: true })));
-    await once(this.#listener.listen(0, LOOPBACK), "listening");
-    target.port = String((this.#listener.address() as AddressInfo).port);
+    const listener = createServer({ noDelay: true });
+    this.#listeners.push(listener);
+    listener.on("connection", (client) => this.#link(client, connect({ port, host: LOOPBACK, noDelay: true })));
+    await once(listener.listen(0, LOOPBACK), "listening");
+    target.port = String((listener.address() as AddressInfo).port);
     return target.href;
   }
 
@@ -68,7 +70,7 @@ export class Proxy {
   }
 
   close(): void {
-    this.#listener.close();
+    for (const listener of this.#listeners) listener.close();
     this.cutAll();
   }
 
