@@ -30,13 +30,28 @@ const jobOf = cached((key) => {
   return {
     inZone: timezone === "UTC" ? onTheWall : new Cron(cron, { ...options, timezone }),
     onTheWall,
+    hasTicks: onTheWall.nextRun(new Date(0)) !== null,
     isTimeOfDay: isFixedTime && !isHourly,
+    /** A stretch with no tick but at its end. Most questions about an expression fall in the same one. */
+    quiet: { after: 0, next: 0 },
   };
 });
 
 /** The first tick later than `after`, if there is one. */
 export function nextCronTick(cron: string, timezone: string, after: number): number | undefined {
-  const { inZone, onTheWall, isTimeOfDay } = jobOf(JSON.stringify([cron, timezone]));
+  const job = jobOf(JSON.stringify([cron, timezone]));
+  const { quiet } = job;
+  if (after >= quiet.after && after < quiet.next) return quiet.next;
+  const next = search(job, timezone, after);
+  if (next !== undefined) job.quiet = { after, next };
+  return next;
+}
+
+function search(
+  { inZone, onTheWall, isTimeOfDay }: ReturnType<typeof jobOf>,
+  timezone: string,
+  after: number,
+): number | undefined {
   const next = inZone.nextRun(new Date(after))?.getTime();
   if (next === undefined || !isTimeOfDay || inZone === onTheWall) return next;
 
@@ -65,12 +80,12 @@ export function checkCron(cron: string, timezone: string): { cron: string; timez
     );
   if (typeof cron !== "string" || cron.length > CRON_CHARS_MAX) throw refuse("is not a short line of text");
   const tidy = cron.trim().replace(/\s+/g, " ");
-  let first: Date | null;
+  let hasTicks: boolean;
   try {
-    first = jobOf(JSON.stringify([tidy, timezone])).onTheWall.nextRun(new Date(0));
+    ({ hasTicks } = jobOf(JSON.stringify([tidy, timezone])));
   } catch (error) {
     throw refuse(`is not valid (${messageOf(error).replace(/^CronPattern: /, "")})`);
   }
-  if (!first) throw refuse("names a day that never comes");
+  if (!hasTicks) throw refuse("names a day that never comes");
   return { cron: tidy, timezone };
 }

@@ -39,6 +39,8 @@ export interface ScheduleState {
   /** The runs that may still be unfinished, where overlap matters. */
   readonly running?: readonly string[] | undefined;
   readonly lastRunId?: string | undefined;
+  /** `pendingTick` as of the last write, so that a listing evaluates no expression. */
+  readonly nextAt?: number | undefined;
 }
 
 const OTHER_TIMINGS_MAX = 3;
@@ -78,6 +80,11 @@ const cursorOf = (state: ScheduleState, { from }: KnownTiming) => Math.max(state
 /** The first tick of this timing that is neither started nor passed over. It may be past. */
 export function pendingTick(state: ScheduleState, known: KnownTiming = state.timings[0]): number {
   return state.isPaused ? Infinity : nextTick(known.timing, cursorOf(state, known));
+}
+
+export function withNextAt(state: ScheduleState): ScheduleState {
+  const nextAt = pendingTick(state);
+  return { ...state, nextAt: nextAt === Infinity ? undefined : nextAt };
 }
 
 /** Whether a worker with this timing has nothing to do for the schedule, and will be woken when it has. */

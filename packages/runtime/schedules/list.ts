@@ -1,10 +1,9 @@
 import { checkOptions } from "../../core/arguments.ts";
 import { messageOf } from "../../core/errors.ts";
 import { noteOf } from "../../core/row/note.ts";
-import { pendingTick } from "../../core/schedule/state.ts";
 import type { RunRow, StoreReader } from "../../core/store/contract.ts";
-import { toIso } from "../../core/time.ts";
 import { type PageOptions, takePage } from "../verbs/inspect.ts";
+import { isoOrNull } from "../verbs/record.ts";
 import { pagesOf } from "../verbs/select.ts";
 import { checkStore } from "../verbs/store.ts";
 import { LISTING_KEY, SET_AT_RUN_TIME, stateOf } from "./row.ts";
@@ -53,7 +52,6 @@ export function scheduleRecordOf(row: RunRow): ScheduleRecord {
   try {
     const state = stateOf(row);
     const { cron = null, timezone = null, everyMs = null, overlap, catchUpMs = null } = state.timings[0].timing;
-    const nextAt = pendingTick(state);
     return {
       id: state.id,
       workflow: state.workflow,
@@ -65,7 +63,7 @@ export function scheduleRecordOf(row: RunRow): ScheduleRecord {
       catchUpMs,
       input: JSON.parse(state.terms?.input.text ?? "null"),
       paused: state.isPaused === true,
-      nextAt: nextAt === Infinity ? null : toIso(nextAt),
+      nextAt: isoOrNull(state.nextAt),
       lastRunId: state.lastRunId ?? null,
       error: noteOf(row).blocked?.message ?? null,
     };

@@ -6,10 +6,11 @@ import { ID_CHARS_MAX } from "../../core/limits.ts";
 import { corruptLog } from "../../core/log/decode.ts";
 import { chunkText, cursorText } from "../../core/log/encode.ts";
 import { noteText, UNBLOCKED } from "../../core/row/note.ts";
-import { dueAtOf, type ScheduleState } from "../../core/schedule/state.ts";
+import { dueAtOf, type ScheduleState, withNextAt } from "../../core/schedule/state.ts";
 import { type EventStore, INTERNAL_PREFIX, type NewRun, type RunRow } from "../../core/store/contract.ts";
 import type { Clock } from "../../core/time.ts";
 import type { Claim } from "../pass/claim.ts";
+import { retryTransient } from "../process/retry-transient.ts";
 import { storedState } from "../receipts/receipts.ts";
 import { withClaim } from "../verbs/brief-claim.ts";
 
@@ -58,7 +59,7 @@ export function newScheduleRun(
     key: LISTING_KEY,
     // On a busy worker, a tick takes its turn as its run will.
     ...(priority && { priority }),
-    note: noteText({ state }),
+    note: noteText({ state: withNextAt(state) }),
     log: [{ start: 0, count: 1, text: chunkText([start]) }],
     restore: { inbox: [], state: { status: "sleeping", holdsKey: false }, createdAt: now, dueAt },
   };
@@ -67,7 +68,11 @@ export function newScheduleRun(
 /** Stores the state and releases the claim. Returns when the schedule is due again. */
 export async function save(claim: Claim, state: ScheduleState): Promise<number | null> {
   const dueAt = dueAtOf(state, claim.now());
-  const patch = { status: "sleeping", strikes: 0, note: claim.noteWith({ ...UNBLOCKED, state }) } as const;
+  const patch = {
+    status: "sleeping",
+    strikes: 0,
+    note: claim.noteWith({ ...UNBLOCKED, state: withNextAt(state) }),
+  } as const;
   if (await claim.commit({ patch, release: { dueAt }, ifInboxLength: claim.inboxAccountedFor })) return dueAt;
   await claim.commit({ patch, release: { dueAt: "now" } });
   return claim.now();
@@ -103,7 +108,10 @@ export async function holding(
       await (isErased ? erase(claim) : change(claim));
     });
     if (outcome === "claimed" || outcome === "missing") return outcome === "claimed" && !isErased;
-    await pause(Math.random() * 50);
+    // One that was ended as if it were a run, by a forced cancellation, can no longer be claimed.
+    const row = await retryTransient(() => store.get(runId));
+    if (row && row.finishedAt !== null) await retryTransient(() => store.remove(runId, { nonce: row.nonce }));
+    else await pause(Math.random() * 50);
   }
   throw refusal("store-unavailable", `The schedule in run ${quote(runId)} is being changed by others. Try again.`);
 }

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { z } from "zod";
 import {
+  cancelRun,
   countRuns,
   deleteSchedule,
   deliverEvent,
@@ -11,13 +12,16 @@ import {
   resumeSchedule,
   type ScheduleOptions,
   setSchedule,
+  startRun,
   triggerSchedule,
   type WorkflowOptions,
   workflow,
 } from "../../dacapo/index.ts";
+import { createTestRuntime } from "../../testing/index.ts";
 import { atEveryWrite, mortalTick } from "../fixtures/deaths.ts";
 import { withoutFeatures } from "../fixtures/plain-store.ts";
 import { status, World } from "../fixtures/world.ts";
+import { scheduleRunId } from "./row.ts";
 
 /** `ticks` has the time of day of each tick whose run did its step. A run with the input "wait" then waits. */
 function scheduling() {
@@ -203,4 +207,31 @@ test("whichever write a worker dies at, a tick runs once, even if its run is del
     expect([ticks, (await listRuns(store)).runs]).toEqual([["01:00"], []]);
   });
   expect(writes).toBe(3);
+});
+
+test("a schedule whose own run was cancelled by force can be set again", async () => {
+  const { store, report, listed } = scheduling();
+  const set = () => setSchedule(store, "s", { workflow: report(), every: "1h" });
+  await set();
+  await cancelRun(store, scheduleRunId("s"), undefined, { force: true });
+  await set();
+  expect(await listed()).toMatchObject([{ id: "s", error: null }]);
+});
+
+test("schedules and debouncing follow the test runtime's virtual time", async () => {
+  const seen: unknown[] = [];
+  const note = (options: WorkflowOptions) =>
+    workflow(
+      Object.keys(options).join(),
+      (ctx, input) => ctx.step("s", () => seen.push(input ?? ctx.info.scheduledAt)),
+      options,
+    );
+  const [daily, debounced] = [
+    note({ schedule: { cron: "0 9 * * *" } }),
+    note({ debounce: { by: () => "k", period: "1d" } }),
+  ];
+  const runtime = createTestRuntime({ workflows: [daily, debounced], now: "2030-01-01T00:00:00Z" });
+  for (const runId of ["a", "b"]) await startRun({ workflow: debounced, store: runtime.store, runId, input: runId });
+  await runtime.advance("2d");
+  expect(seen).toEqual(["2030-01-01T09:00:00.000Z", "b", "2030-01-02T09:00:00.000Z"]);
 });
