@@ -5,10 +5,10 @@ import { failureSchema } from "./failure-handler.ts";
 import { checkOwnId } from "./ids.ts";
 import { checkId } from "./limits.ts";
 import type { Jsonified } from "./values/json-type.ts";
-import type { Schema, SchemaInput, SchemaOutput } from "./values/schema-type.ts";
+import { isEffectSchema, type Schema, type SchemaInput, type SchemaOutput } from "./values/schema-type.ts";
 import { checkWorkflowOptions, failureHandlerName, type WorkflowOptions } from "./workflow-options.ts";
 
-export { checkFunction, checkOptions, type WorkflowOptions };
+export { checkFunction, checkOptions, isEffectSchema, type WorkflowOptions };
 
 /** `Input` is what callers pass; `Output` is what they get back, after JSON. */
 export interface WorkflowDefinition<Input = never, Output = unknown> {
@@ -116,10 +116,6 @@ export function indexWorkflows(workflows: readonly WorkflowDefinition[]): Readon
 
 export function resolveEvent(event: string | EventDefinition): Pick<EventDefinition, "name" | "schema"> {
   return isEventDefinition(event) ? event : { name: checkId(event, "event name"), schema: undefined };
-}
-
-export function isEffectSchema(schema: Schema): boolean {
-  return "~effect/Schema/Schema" in schema;
 }
 
 export function checkSchema(schema: Schema | undefined): Schema | undefined {

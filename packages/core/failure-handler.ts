@@ -1,5 +1,6 @@
 import type { ProblemDetails } from "./errors.ts";
 import type { Revivals } from "./log/events.ts";
+import { decodeValue } from "./values/codec.ts";
 import type { Schema, StandardSchema } from "./values/schema-type.ts";
 import type { RunFailure } from "./workflow-options.ts";
 
@@ -15,7 +16,6 @@ export interface StoredFailure {
 export function failureSchema(schema: Schema | undefined): StandardSchema {
   const validate = async (stored: unknown): Promise<{ value: RunFailure }> => {
     const { runId, input, revive, error } = stored as StoredFailure;
-    const { decodeValue } = await import("./values/codec.ts");
     const decoded = await decodeValue(structuredClone(input), revive, schema, () => "input").catch(() => input);
     return { value: { runId, input: decoded, error } };
   };
