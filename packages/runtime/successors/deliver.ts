@@ -19,12 +19,10 @@ export interface Parcel extends Pick<Sending, "append" | "admit"> {
 const LAST_HOLDERS = 5;
 
 /** Events that a finished run has yet to hand over came earlier than ours, so we hand them over first. */
-async function helpHandOver(store: EventStore, row: RunRow): Promise<boolean> {
-  if (row.finishedAt === null || !readableNoteOf(row)?.owed) return false;
+async function helpHandOver(store: EventStore, row: RunRow): Promise<void> {
+  if (row.finishedAt === null || !readableNoteOf(row)?.owed) return;
   const final = await retryTransient(() => loadFinal(store, row));
-  if (!final || !mayOweSuccessor(final)) return false;
-  await handOver(store, row, final);
-  return true;
+  if (final && mayOweSuccessor(final)) await handOver(store, row, final);
 }
 
 export function deliverToKey(
@@ -33,13 +31,20 @@ export function deliverToKey(
   { entry, isRepeatable, terms, append, admit }: Parcel,
 ): Promise<Sent> {
   const { store } = access;
-  const holder = () => retryTransient(() => store.getByKey(key));
   const findHolder = async () => {
-    const found = await holder();
-    // Writes outside the application's transaction could wait for its locks.
-    if (found || access.isInTransaction) return found;
-    const last = await retryTransient(() => store.list({ key, limit: LAST_HOLDERS }));
-    return (await Promise.all(last.map((row) => helpHandOver(store, row)))).includes(true) ? holder() : null;
+    // A successor may end, and owe events in its turn, while we help the run before it.
+    for (const helped = new Set<string>(); ; ) {
+      const holder = await retryTransient(() => store.getByKey(key));
+      // Writes outside the application's transaction could wait for its locks.
+      if (holder || access.isInTransaction) return holder;
+      const last = await retryTransient(() => store.list({ key, limit: LAST_HOLDERS }));
+      const owing = last.filter((row) => readableNoteOf(row)?.owed && !helped.has(row.nonce));
+      if (owing.length === 0) return last.find((row) => row.holdsKey) ?? null;
+      for (const row of owing.reverse()) {
+        await helpHandOver(store, row);
+        helped.add(row.nonce);
+      }
+    }
   };
   return sendToKey(access, {
     key,
