@@ -84,3 +84,5 @@ export {
 export { defineRate, type Rate, type RateOptions } from "../core/rate.ts";
 export { type ReadStreamOptions, readStream, type StreamEntry } from "../runtime/streams/read-stream.ts";
 export { type ForkOptions, forkRun } from "../runtime/verbs/fork.ts";
+export { type ExclusiveOptions, executeRunExclusive } from "../runtime/neutron/execute-exclusive.ts";
+export { isSuspension, WIRE_FORMAT_VERSION } from "../runtime/neutron/names.ts";
