@@ -3,7 +3,7 @@ import type { Chunk, RunRow, StreamRef } from "../../core/store/contract.ts";
 import { heldKeyOf, type StreamAppend } from "../../core/store/rules.ts";
 import { applyChange, type Change, type Decide, type RunState, recordOf } from "../ledger/ledger.ts";
 import { RowIndex } from "../ledger/row-index.ts";
-import { eachAtOnce, Turns } from "../ledger/turns.ts";
+import { eachAtOnce, OneAtATime } from "../ledger/concurrency.ts";
 import { batcher } from "../shared/batcher.ts";
 import * as disk from "./disk.ts";
 import { type Contents, encodeLine, fileNameOf } from "./lines.ts";
@@ -25,9 +25,9 @@ export class Folder {
   readonly #lock: Lock;
   /** By file name, since a damaged file may not say whose it is. */
   readonly #files = new Map<string, Contents>();
-  readonly #runTurns = new Turns();
-  readonly #keyTurns = new Turns();
-  readonly #fileTurns = new Turns();
+  readonly #runTurns = new OneAtATime();
+  readonly #keyTurns = new OneAtATime();
+  readonly #fileTurns = new OneAtATime();
   readonly #syncNames: (name: string) => Promise<unknown>;
   #writes = 0;
 

@@ -1,7 +1,7 @@
 import { realpath } from "node:fs/promises";
 import type { Ledger } from "../ledger/ledger.ts";
 import { streamReaderOf } from "../ledger/reader.ts";
-import { Turns } from "../ledger/turns.ts";
+import { OneAtATime } from "../ledger/concurrency.ts";
 import { untilItWorks } from "../shared/lifecycle.ts";
 import { diskError, makeFolder } from "./disk.ts";
 import { Folder, type FolderOptions } from "./folder.ts";
@@ -15,7 +15,7 @@ interface Shared {
 
 /** The stores of one process share a folder's lock and its copy in memory. */
 const openFolders = new Map<string, Shared>();
-const turns = new Turns();
+const turns = new OneAtATime();
 
 async function enter(directory: string, options: FolderOptions): Promise<Shared> {
   await makeFolder(directory);

@@ -4,7 +4,7 @@ import type { Chunk, RunRow, StreamReader, StreamRef } from "../../core/store/co
 import type { LedgerReader, RunState } from "../ledger/ledger.ts";
 import { streamReaderOf } from "../ledger/reader.ts";
 import { RowIndex } from "../ledger/row-index.ts";
-import { eachAtOnce } from "../ledger/turns.ts";
+import { eachAtOnce } from "../ledger/concurrency.ts";
 import { recent } from "../shared/maps.ts";
 import * as disk from "./disk.ts";
 import { type Contents, fileNameOf } from "./lines.ts";

@@ -1,7 +1,7 @@
 import { isProblem } from "../../core/errors.ts";
 import type { RunRow } from "../../core/store/contract.ts";
 import { RowIndex } from "../ledger/row-index.ts";
-import { eachAtOnce } from "../ledger/turns.ts";
+import { eachAtOnce } from "../ledger/concurrency.ts";
 import type { StreamsLike } from "./client.ts";
 import type { RunStream } from "./records.ts";
 import type { Runs } from "./runs.ts";

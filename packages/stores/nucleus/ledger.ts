@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { quote, refusal } from "../../core/errors.ts";
 import { changeMembers } from "../ledger/change-json.ts";
 import { type Decide, type Ledger, type LedgerReader, recordOf } from "../ledger/ledger.ts";
-import { Turns } from "../ledger/turns.ts";
+import { OneAtATime } from "../ledger/concurrency.ts";
 import { Catalog, isNews } from "./catalog.ts";
 import type { StreamsLike } from "./client.ts";
 import type { RunStream } from "./records.ts";
@@ -15,7 +15,7 @@ const ATTEMPTS_MAX = 50;
 export function nucleusLedger(streams: StreamsLike, prefix: string, warn: (message: string) => void): Ledger {
   const runs = new Runs(streams, prefix);
   const catalog = new Catalog(streams, prefix, runs, warn);
-  const turns = new Turns();
+  const turns = new OneAtATime();
 
   /** Reads, decides and writes until the write wins. Turns only keep this process from competing with itself. */
   function compete<Answer>(runId: string, attempt: (stream: RunStream) => Promise<Answer | typeof LOST>) {

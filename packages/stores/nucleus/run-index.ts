@@ -1,6 +1,6 @@
 import { checkOptions } from "../../core/definition.ts";
 import { checkId } from "../../core/limits.ts";
-import { Turns } from "../ledger/turns.ts";
+import { OneAtATime } from "../ledger/concurrency.ts";
 import { checkClient, type DocumentLike } from "./client.ts";
 
 export interface RunIndexOptions {
@@ -24,7 +24,7 @@ const PARKED = ["waiting", "sleeping", "retrying"];
 export class RunIndex {
   readonly #documents: DocumentLike;
   readonly #collection: string;
-  readonly #turns = new Turns();
+  readonly #turns = new OneAtATime();
 
   constructor(documents: DocumentLike, options: RunIndexOptions = {}) {
     checkClient(documents, ["insert", "find", "update"], "RunIndex", "db.document");

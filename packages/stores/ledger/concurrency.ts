@@ -1,5 +1,5 @@
 /** Runs the work given for one name in order, and that for different names side by side. */
-export class Turns {
+export class OneAtATime {
   readonly #last = new Map<string, Promise<unknown>>();
 
   take<Result>(name: string, work: () => Promise<Result>): Promise<Result> {
