@@ -17,4 +17,6 @@ export interface RunLeases {
 export interface RunIndexer {
   record(runId: string, workflow: string, outcome: RunOutcome): Promise<unknown>;
   markWake(runId: string): Promise<unknown>;
+  /** A scheduler asks at each tick and interval, and records anew the runs that are not due by the store. */
+  due?(now: Date): Promise<readonly { readonly runId: string }[]>;
 }

@@ -1,6 +1,7 @@
 import { clearInterval, setInterval } from "node:timers";
 import { messageOf, quote, refusal, WorkflowError } from "../../core/errors.ts";
 import { TIMER_MS_MAX } from "../../core/time.ts";
+import { pollIndex } from "../neutron/poll-index.ts";
 import type { Pass } from "../pass/pass.ts";
 import { monotonicMs } from "../process/scope.ts";
 import { endsWithin } from "../process/timers.ts";
@@ -15,6 +16,7 @@ const DEFAULT_TTL_SECONDS = 30;
 /** Calls the application's hooks, so that whatever they throw is reported and none holds a slot for ever. */
 export class Hooks {
   readonly #settings: Settings;
+  #isPolling = false;
 
   constructor(settings: Settings) {
     this.#settings = settings;
@@ -53,6 +55,14 @@ export class Hooks {
     } finally {
       if (stopRenewing()) await this.#await(runId, "A lease's release", () => lease.release());
     }
+  }
+
+  /** One poll at a time. It never rejects, since the store alone decides what is due. */
+  async pollIndex(now: number): Promise<void> {
+    if (!this.#settings.index?.due || this.#isPolling) return;
+    this.#isPolling = true;
+    await this.#await(TICK, "index.due", () => pollIndex(this.#settings, now));
+    this.#isPolling = false;
   }
 
   async passEnded(runId: string, workflow: string, outcome: RunOutcome, isNews: boolean): Promise<void> {

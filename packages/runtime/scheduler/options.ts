@@ -28,7 +28,7 @@ export interface SchedulerOptions {
   /** Called around each attempt of a step, a transaction or a compensation. */
   readonly wrapStep?: WrapStep;
   readonly leases?: RunLeases;
-  readonly index?: Pick<RunIndexer, "record">;
+  readonly index?: Pick<RunIndexer, "record" | "due">;
   /** A run was blocked, or the store failed (then `runId` may be `"(tick)"`). Default: the logger's `error`. */
   readonly onError?: (runId: string, error: unknown) => unknown;
   /** Takes the errors that belong to no run away from `onError`. */

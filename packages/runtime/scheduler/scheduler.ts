@@ -2,7 +2,7 @@ import { checkOptions } from "../../core/definition.ts";
 import { refusal } from "../../core/errors.ts";
 import { type Duration, type Instant, parseDuration, parseInstant } from "../../core/time.ts";
 import { outsideRequests } from "../process/async-context.ts";
-import { yieldIfDue } from "../process/scope.ts";
+import { monotonicMs, yieldIfDue } from "../process/scope.ts";
 import { afterMs } from "../process/timers.ts";
 import { afterMsBy } from "../process/virtual.ts";
 import { observeBacklog } from "../telemetry/metrics.ts";
@@ -64,6 +64,7 @@ export class Scheduler {
     const clock = floor === undefined ? given : { now: () => Math.max(floor, given?.now() ?? Date.now()) };
     const worker = this.#worker;
     await runTick(this.#intake, worker, clock);
+    await worker.hooks.pollIndex((clock ?? Date).now());
     const time = given?.now() ?? Date.now();
     if (this.#residing || time < this.#sweepAt) return;
     this.#sweepAt = time + SWEEP_EVERY_MS;
@@ -118,7 +119,12 @@ function residentOf(settings: Settings, worker: Worker, intake: Intake): Residen
       return void worker.hooks.report(TICK, error);
     }
   };
+  let polledAt = -Infinity;
   const look: Resident["look"] = async () => {
+    if (monotonicMs() - polledAt >= intervalMs / 2) {
+      polledAt = monotonicMs();
+      void worker.hooks.pollIndex((clock ?? Date).now());
+    }
     try {
       // An SDK may be registered after the start.
       stopObserving ??= observeBacklog(store, [...workflows.keys()]);
