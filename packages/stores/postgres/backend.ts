@@ -149,8 +149,7 @@ export function postgresBackend(settings: PostgresSettings, { givenNow, closing 
     watch: (hear) => notices?.watch(hear) ?? (() => {}),
     async close() {
       await Promise.all([notices?.close(), streamHints?.close()]);
-      pool.close();
-      transactions.close();
+      await Promise.all([pool.close(), transactions.close()]);
     },
   };
 }
