@@ -19,7 +19,7 @@ const fail = (message: string) => Promise.reject(new Error(message));
 describeWith("chromium", "the dashboard says only what is so", () => {
   const open = useBrowser();
 
-  it.each(["with"])("of a payload, %s the event's definition", async (knowledge) => {
+  it.each(["with", "without"])("of a payload, %s the event's definition", async (knowledge) => {
     const booked = defineEvent("booked", z.object({ at: z.date(), seats: z.number() }));
     const booking = workflow("booking", async (ctx) => (await ctx.waitForEvent(booked)).at.getUTCFullYear());
     const { store, run, startWorker } = createFleet(booking);

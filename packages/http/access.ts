@@ -41,7 +41,7 @@ export function tokenCheck(token: unknown): (request: Request) => void {
 }
 
 /** The name that a verdict gives the caller, if any. Throws if it refuses. */
-export function callerOf(verdict: unknown, { action }: Access): string | undefined {
+export function callerOf(verdict: unknown, { action }: { readonly action: string }): string | undefined {
   if (verdict === true) return undefined;
   const by = (verdict as { by?: unknown } | null | undefined)?.by;
   if (typeof by === "string" && by !== "") return by;

@@ -6,6 +6,8 @@ import * as HttpApiSchema from "effect/http-api/HttpApiSchema";
 import * as OpenApi from "effect/http-api/OpenApi";
 import * as S from "effect/Schema";
 import { parseApprovalId } from "../approvals/ids.ts";
+import { scheduleRunId } from "../runtime/schedules/row.ts";
+import { getRun } from "../runtime/verbs/inspect.ts";
 import type { Access } from "./access.ts";
 import { type AccessOf, Gate, Needs } from "./gate.ts";
 import * as schemas from "./schemas.ts";
@@ -26,6 +28,8 @@ const onRun =
 
 const started = (created: boolean) => S.Struct({ created: S.Literal(created), runId: S.String });
 
+const delivery = { payload: schemas.Delivery, success: schemas.Receipt.pipe(status(202)) };
+
 const runs = HttpApiGroup.make("runs")
   .add(
     HttpApiEndpoint.get("list", "/runs", { query: schemas.RunsQuery, success: schemas.RunsPage }).annotateMerge(
@@ -43,11 +47,14 @@ const runs = HttpApiGroup.make("runs")
       query: schemas.HistoryQuery,
       success: schemas.HistoryPage,
     }).annotateMerge(about("Read a run's log", onRun("read"))),
-    HttpApiEndpoint.post("deliver", "/runs/:runId/events", {
+    HttpApiEndpoint.get("stream", "/runs/:runId/stream", {
       params,
-      payload: schemas.Delivery,
-      success: schemas.Receipt.pipe(status(202)),
-    }).annotateMerge(about("Deliver an event", onRun("deliver"))),
+      query: schemas.StreamQuery,
+      success: S.String.pipe(HttpApiSchema.asText({ contentType: "text/event-stream" })),
+    }).annotateMerge(about("Follow a run's stream, as server-sent events", onRun("read"))),
+    HttpApiEndpoint.post("deliver", "/runs/:runId/events", { params, ...delivery }).annotateMerge(
+      about("Deliver an event", onRun("deliver")),
+    ),
     HttpApiEndpoint.post("cancel", "/runs/:runId/cancel", {
       params,
       payload: schemas.Cancellation,
@@ -58,6 +65,67 @@ const runs = HttpApiGroup.make("runs")
       payload: schemas.Retry,
       success: S.Struct({ status: S.Literal("accepted") }).pipe(status(202)),
     }).annotateMerge(about("Retry a failed or blocked run", onRun("retry"))),
+    // A fork copies what its source recorded, and does its later steps again.
+    HttpApiEndpoint.post("fork", "/runs/:runId/fork", {
+      params,
+      payload: schemas.Fork,
+      success: schemas.RunRef.pipe(status(201)),
+    }).annotateMerge(about("Start a new run from a step of this one", onRun("read", "retry", "start"))),
+    HttpApiEndpoint.get("count", "/counts", { query: schemas.CountQuery, success: schemas.Counts }).annotateMerge(
+      about("Count runs by status", onRun("list")),
+    ),
+    HttpApiEndpoint.post("cancelMany", "/bulk/cancel", {
+      payload: schemas.BulkCancellation,
+      success: schemas.BulkResult,
+    }).annotateMerge(about("Cancel every run that matches", onRun("list"))),
+    HttpApiEndpoint.post("retryMany", "/bulk/retry", {
+      payload: schemas.BulkRetry,
+      success: schemas.BulkResult,
+    }).annotateMerge(about("Retry every run that matches", onRun("list"))),
+  )
+  .middleware(Gate);
+
+const onHolder: AccessOf = async ({ key = "" }, store) => {
+  const holder = await getRun(store, { key });
+  return [{ action: "deliver", ...(holder && { runId: holder.runId }), key }];
+};
+
+const events = HttpApiGroup.make("events")
+  .add(
+    HttpApiEndpoint.post("deliverByKey", "/keys/:key/events", { params: schemas.KeyParams, ...delivery }).annotateMerge(
+      about("Deliver an event to the run that holds a key", onHolder),
+    ),
+    HttpApiEndpoint.post("publish", "/publications", {
+      payload: schemas.Publication,
+      success: schemas.Published,
+    }).annotateMerge(about("Deliver an event to every run that waits for it", onRun("list"))),
+  )
+  .middleware(Gate);
+
+/** A schedule is kept in a run of its own, which a rule that knows only runs can allow or refuse. */
+const onSchedule =
+  (...actions: Access["action"][]): AccessOf =>
+  ({ scheduleId = "" }) =>
+    actions.map((action) => ({ action, ...(action !== "start" && { runId: scheduleRunId(scheduleId) }), scheduleId }));
+
+const schedule = { params: schemas.ScheduleParams, success: S.Struct({ paused: S.Boolean }) };
+
+const schedules = HttpApiGroup.make("schedules")
+  .add(
+    HttpApiEndpoint.get("list", "/schedules", {
+      query: schemas.PageQuery,
+      success: schemas.SchedulesPage,
+    }).annotateMerge(about("List schedules", onRun("list"))),
+    HttpApiEndpoint.post("pause", "/schedules/:scheduleId/pause", schedule).annotateMerge(
+      about("Pause a schedule", onSchedule("cancel")),
+    ),
+    HttpApiEndpoint.post("resume", "/schedules/:scheduleId/resume", schedule).annotateMerge(
+      about("Resume a schedule", onSchedule("retry", "start")),
+    ),
+    HttpApiEndpoint.post("trigger", "/schedules/:scheduleId/trigger", {
+      ...schedule,
+      success: schemas.RunRef.pipe(status(201)),
+    }).annotateMerge(about("Start one run of a schedule now", onSchedule("retry", "start"))),
   )
   .middleware(Gate);
 
@@ -86,7 +154,7 @@ const service = HttpApiGroup.make("service").add(
 );
 
 export const Api = HttpApi.make("dacapo")
-  .add(runs, approvals, service)
+  .add(runs, events, schedules, approvals, service)
   // A misspelt field, such as `forse`, would otherwise be dropped without a word.
   .annotate(HttpApi.PayloadParseOptions, { onExcessProperty: "error" })
   .annotate(HttpApi.QueryParseOptions, { onExcessProperty: "error" })

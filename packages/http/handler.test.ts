@@ -199,7 +199,7 @@ describe.each(Object.entries(hosts))("the API under %s", (_name, mount) => {
     const { paths } = (await stranger.get("/openapi.json")).body as { paths: Record<string, object> };
     const guarded = Object.entries(paths).filter(([path]) => path !== "/health");
     const routes = guarded.flatMap(([path, methods]) => Object.keys(methods).map((method) => ({ path, method })));
-    expect(routes).toHaveLength(9);
+    expect(routes).toHaveLength(20);
     for (const { path, method } of routes) {
       const answer = await stranger.send(path.replace("{runId}", "o"), { method });
       expectProblem(answer, 401, /token is needed/);

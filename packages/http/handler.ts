@@ -11,9 +11,10 @@ import * as Layer from "effect/Layer";
 import * as SchemaIssue from "effect/SchemaIssue";
 import type { unhandled } from "effect/Types";
 import { checkOptions } from "../core/definition.ts";
-import { problem, quote, refusal, show } from "../core/errors.ts";
+import { problem, quote } from "../core/errors.ts";
 import { problemResponse } from "../runtime/webhook/web.ts";
 import { Api, openApiDocument } from "./api.ts";
+import { checkBasePath } from "./base-path.ts";
 import { endpoints } from "./endpoints.ts";
 import { gate, Original } from "./gate.ts";
 import type { ApiHandlerOptions } from "./options.ts";
@@ -66,11 +67,6 @@ export function createApiHandler(options: ApiHandlerOptions): (request: Request)
     response.headers.set("x-content-type-options", "nosniff");
     return response;
   };
-}
-
-function checkBasePath(basePath: unknown): string {
-  if (typeof basePath === "string" && /^(\/[\w.~-]+)*\/?$/.test(basePath)) return basePath.replace(/\/$/, "");
-  throw refusal("bad-request", `The basePath is ${show(basePath)}. Pass a path such as "/api".`);
 }
 
 const formatIssues = SchemaIssue.makeFormatterStandardSchemaV1();

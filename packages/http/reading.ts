@@ -1,10 +1,11 @@
 import { quote, refusal } from "../core/errors.ts";
 import { checkId } from "../core/limits.ts";
 import { EXTERNAL_SEQ_BASE, isExternal, type WorkflowEvent } from "../core/log/events.ts";
-import type { RunRow, StoreReader } from "../core/store/contract.ts";
+import { INTERNAL_PREFIX, type RunRow, type StoreReader } from "../core/store/contract.ts";
 import { loadFinal, unknownRun } from "../runtime/reading/load.ts";
 import type { RunRecord } from "../runtime/types.ts";
-import { getHistory, recordOf } from "../runtime/verbs/inspect.ts";
+import { getHistory } from "../runtime/verbs/inspect.ts";
+import { recordsOf } from "../runtime/verbs/record.ts";
 import { requireRow } from "../runtime/verbs/store.ts";
 
 /** How much of each of a run's two sequences has been read. */
@@ -23,15 +24,20 @@ export function positionAfter(events: readonly WorkflowEvent[], before: Position
 }
 
 export async function readRow(store: StoreReader, runId: string): Promise<RunRow> {
-  return requireRow(store, checkId(runId, "run id"));
+  if (checkId(runId, "run id").startsWith(INTERNAL_PREFIX)) throw unknownRun(runId);
+  return requireRow(store, runId);
+}
+
+export async function recordFor(store: StoreReader, row: RunRow): Promise<RunRecord> {
+  return (await recordsOf(store, [row]))[0] as RunRecord;
 }
 
 export async function readRun(store: StoreReader, runId: string): Promise<RunRecord & { readonly output?: unknown }> {
   const row = await readRow(store, runId);
-  if (row.status !== "completed") return recordOf(row);
+  if (row.status !== "completed") return recordFor(store, row);
   const final = await loadFinal(store, row);
   if (final?.type !== "run-completed") throw unknownRun(runId);
-  return { ...recordOf(row), output: final.data.output };
+  return { ...(await recordFor(store, row)), output: final.data.output };
 }
 
 /** The cursor holds a place in both sequences, so that nothing is missed when the log grows between two pages. */

@@ -63,17 +63,28 @@ export const RunDetail = S.Struct({
 }).annotate({ identifier: "RunDetail" });
 
 export const RunParams = { runId: Id };
+export const KeyParams = { key: Id };
+export const ScheduleParams = { scheduleId: Id };
 
-export const RunsQuery = {
+const instant = (description: string) => optional(S.String.annotate({ description, format: "date-time" }));
+
+const filters = {
   workflow: optional(Id),
-  status: optional(S.Array(Status).annotate({ description: "Repeat it to match any of several." })),
+  status: optional(S.Array(Status).annotate({ description: "Matches any of several. In a query, repeat it." })),
   waitingFor: text("The name of an event that the run waits for."),
   waitKind: text("The `meta.kind` of an open wait, such as `approval`."),
   key: optional(Id),
   search: optional(S.String.annotate({ description: "The start of a run's id or key." })),
-  limit: pageSize(RUNS_PER_PAGE_MAX),
-  after,
+  parent: text("The id of the run whose children are wanted."),
+  createdAfter: instant("Runs that were started later than this."),
+  createdBefore: instant("Runs that were started earlier than this."),
 };
+
+export const PageQuery = { limit: pageSize(RUNS_PER_PAGE_MAX), after };
+export const CountQuery = { ...filters, tag };
+export const RunsQuery = { ...CountQuery, ...PageQuery };
+
+export const Counts = S.Struct({ counts: S.Record(Status, S.Int) });
 
 export const RunsPage = S.Struct({ runs: S.Array(Run), next: S.NullOr(S.String) });
 
@@ -95,6 +106,9 @@ export const Start = S.Struct({
   runId: text("Makes the request safe to repeat. Default: a random UUID."),
   key: text("At most one run holds a key at a time."),
   input: optional(S.Unknown),
+  startAt: instant("No code runs before this."),
+  priority: optional(S.Int),
+  tags: optional(Tags),
 });
 
 export const Delivery = S.Struct({
@@ -107,7 +121,25 @@ export const Delivery = S.Struct({
       description: "Refuse with 409 unless a wait is open for it: any (`true`), or the one with this id.",
     }),
   ),
+  start: optional(
+    S.Struct({ workflow: Id, input: optional(S.Unknown) }).annotate({
+      description: "Start this if there is no run to take the event.",
+    }),
+  ),
 });
+
+export const Publication = S.Struct({
+  name: Id,
+  payload: optional(S.Unknown),
+  id: text("Each run gets the event once for each id, so the request is safe to repeat."),
+  by: Delivery.fields.by,
+  workflow: text("Only runs of this workflow."),
+  tags: optional(Tags),
+});
+
+const forbidden = S.Int.annotate({ description: "The runs that were left out because `authorize` refused them." });
+
+export const Published = S.Struct({ delivered: S.Int, forbidden });
 
 export const Cancellation = S.Struct({
   reason: optional(S.String),
@@ -116,14 +148,60 @@ export const Cancellation = S.Struct({
 
 export const Retry = S.Struct({ step: text("The failed step to try afresh. Default: the one that ended the run.") });
 
-export const Receipt = S.Struct({ status: S.Literals(["accepted", "duplicate"]) });
+const Filters = S.Struct({
+  ...filters,
+  status: optional(S.Union([Status, S.Array(Status)])),
+  tags: optional(Tags),
+}).annotate({
+  description: "At least one is required.",
+});
+
+export const BulkRetry = S.Struct({ filters: Filters });
+export const BulkCancellation = S.Struct({ filters: Filters, ...Cancellation.fields });
+export const BulkResult = S.Struct({ changed: S.Int, skipped: S.Int, forbidden });
+
+export const Fork = S.Struct({
+  step: Id.annotate({ description: "The new run keeps the results from before this step." }),
+  n: optional(S.Int.annotate({ description: "Which call of that step, from 0." })),
+  runId: text("The new run's id. Makes the request safe to repeat."),
+});
+
+export const RunRef = S.Struct({ runId: S.String });
+
+export const StreamQuery = {
+  after: optional(S.String.annotate({ description: "An entry's id. `Last-Event-ID` takes its place." })),
+};
+
+const Schedule = S.Struct({
+  id: S.String,
+  workflow: S.String,
+  inCode: S.Boolean,
+  cron: S.NullOr(S.String),
+  timezone: S.NullOr(S.String),
+  everyMs: S.NullOr(S.Int),
+  overlap: S.String,
+  catchUpMs: S.NullOr(S.Int),
+  input: S.Unknown,
+  paused: S.Boolean,
+  nextAt: S.NullOr(Time),
+  lastRunId: S.NullOr(S.String),
+  error: S.NullOr(S.String),
+}).annotate({ identifier: "Schedule" });
+
+export const SchedulesPage = S.Struct({ schedules: S.Array(Schedule), next: S.NullOr(S.String) });
+
+export const Receipt = S.Struct({
+  status: S.Literals(["accepted", "duplicate"]),
+  runId: optional(
+    S.String.annotate({ description: "The run that got an event which was sent by key or with `start`." }),
+  ),
+});
 
 export const ApprovalsQuery = {
   workflow: optional(Id),
   runId: optional(Id),
   tag,
-  limit: pageSize(RUNS_PER_PAGE_MAX),
-  after,
+  ...PageQuery,
 };
 
 const Approval = S.Struct({

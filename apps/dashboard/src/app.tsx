@@ -3,9 +3,11 @@ import { DecisionDialog } from "./approvals/dialog.tsx";
 import { ApprovalsPage } from "./approvals/page.tsx";
 import { storedText, useCell } from "./cell.ts";
 import { useKeys } from "./keys.ts";
-import { approvalsLink, go, lastList, route, runsLink } from "./route.ts";
+import { OverviewPage } from "./overview/page.tsx";
+import { approvalsLink, go, lastList, overviewLink, route, runsLink, schedulesLink } from "./route.ts";
 import { RunPage } from "./run/page.tsx";
 import { RunsPage } from "./runs/page.tsx";
+import { SchedulesPage } from "./schedules/page.tsx";
 import { useScrollMemory } from "./scroll.ts";
 import { needsToken, token, useLoaded, view, withQuery } from "./server.ts";
 import type { Overview } from "./shared.ts";
@@ -34,14 +36,21 @@ export function App() {
 function Shell() {
   const { page, runId, query } = useCell(route);
   const [isHelping, setHelping] = useState(false);
-  const workflow = page === "runs" ? query.workflow : undefined;
-  const overview = useLoaded(workflow ?? "", (signal) => view<Overview>("overview", { workflow }, signal), 3000);
+  const overview = useLoaded("", (signal) => view<Overview>("overview", {}, signal), 3000);
   useScrollMemory(page === "run" ? runId : withQuery(`#/${page}`, query), page !== "run");
   const approvals = overview.data?.approvals;
+  const current = (...pages: string[]) => (pages.includes(page) ? "page" : undefined);
 
-  useKeys({ "?": () => setHelping(true), "1": () => go(runsLink()), "2": () => go(approvalsLink()), t: switchTheme });
+  useKeys({
+    "?": () => setHelping(true),
+    "1": () => go(runsLink()),
+    "2": () => go(approvalsLink()),
+    "3": () => go(overviewLink()),
+    "4": () => go(schedulesLink()),
+    t: switchTheme,
+  });
   useEffect(() => {
-    document.title = `${page === "run" ? runId : page === "runs" ? "Runs" : "Approvals"} · dacapo`;
+    document.title = `${page === "run" ? runId : page.replace(/^./, (first) => first.toUpperCase())} · dacapo`;
   }, [page, runId]);
 
   return (
@@ -52,17 +61,20 @@ function Shell() {
           dacapo
         </a>
         <nav aria-label="Pages">
-          <a
-            href={page === "run" ? lastList.get() : runsLink()}
-            aria-current={page === "approvals" ? undefined : "page"}
-          >
+          <a href={page === "run" ? lastList.get() : runsLink()} aria-current={current("runs", "run")}>
             Runs
           </a>
-          <a href={approvalsLink()} aria-current={page === "approvals" ? "page" : undefined}>
+          <a href={approvalsLink()} aria-current={current("approvals")}>
             Approvals
             {approvals && approvals.count > 0 && (
               <span class="count">{`${approvals.count}${approvals.isMore ? "+" : ""}`}</span>
             )}
+          </a>
+          <a href={overviewLink()} aria-current={current("overview")}>
+            Overview
+          </a>
+          <a href={schedulesLink()} aria-current={current("schedules")}>
+            Schedules
           </a>
         </nav>
         <Freshness />
@@ -82,6 +94,8 @@ function Shell() {
         {page === "runs" && <RunsPage query={query} overview={overview.data} />}
         {page === "run" && <RunPage key={runId} runId={runId} query={query} />}
         {page === "approvals" && <ApprovalsPage query={query} />}
+        {page === "overview" && <OverviewPage query={query} />}
+        {page === "schedules" && <SchedulesPage query={query} />}
       </main>
       <DecisionDialog />
       <Toast />

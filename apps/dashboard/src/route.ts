@@ -3,8 +3,10 @@ import { type Query, withQuery } from "./server.ts";
 
 // Everything that a link should carry is in the fragment, so the page also works under a proxy's prefix.
 
+const PAGES = ["runs", "approvals", "overview", "schedules"] as const;
+
 export interface Route {
-  readonly page: "runs" | "run" | "approvals";
+  readonly page: "run" | (typeof PAGES)[number];
   readonly runId: string;
   readonly query: Query;
 }
@@ -13,7 +15,7 @@ function parse(hash: string): Route {
   const [, path = "", search = ""] = /^#?([^?]*)\??(.*)$/s.exec(hash) ?? [];
   const query = Object.fromEntries(new URLSearchParams(search));
   const encodedId = /^\/runs\/(.+)$/s.exec(path)?.[1];
-  if (encodedId === undefined) return { page: path === "/approvals" ? "approvals" : "runs", runId: "", query };
+  if (encodedId === undefined) return { page: PAGES.find((page) => path === `/${page}`) ?? "runs", runId: "", query };
   try {
     return { page: "run", runId: decodeURIComponent(encodedId), query };
   } catch {
@@ -32,6 +34,8 @@ rememberList();
 
 export const runsLink = (query: Query = {}): string => withQuery("#/runs", query);
 export const approvalsLink = (query: Query = {}): string => withQuery("#/approvals", query);
+export const overviewLink = (query: Query = {}): string => withQuery("#/overview", query);
+export const schedulesLink = (query: Query = {}): string => withQuery("#/schedules", query);
 export const runLink = (runId: string, query: Query = {}): string =>
   withQuery(`#/runs/${encodeURIComponent(runId)}`, query);
 

@@ -58,15 +58,16 @@ export function view<View>(name: string, query: Query, signal?: AbortSignal): Pr
   return request(withQuery(`view/${name}`, query), { signal: signal ?? null }) as Promise<View>;
 }
 
+export const refresh = (): void => changes.set(changes.get() + 1);
+
 /** Makes a change through the public API. The parts of the path are encoded here. */
-export async function post<Answer = { status: string }>(path: readonly string[], body: object): Promise<Answer> {
-  try {
-    const url = `api/${path.map(encodeURIComponent).join("/")}`;
-    return (await request(url, { method: "POST", body: JSON.stringify(body) })) as Answer;
-  } finally {
-    changes.set(changes.get() + 1);
-  }
+export function postQuietly<Answer = { status: string }>(path: readonly string[], body: object): Promise<Answer> {
+  const url = `api/${path.map(encodeURIComponent).join("/")}`;
+  return request(url, { method: "POST", body: JSON.stringify(body) }) as Promise<Answer>;
 }
+
+export const post: typeof postQuietly = <Answer>(path: readonly string[], body: object) =>
+  postQuietly<Answer>(path, body).finally(refresh);
 
 /** False if an earlier delivery had this `id`. */
 export async function deliver(runId: string, delivery: { name: string; payload: unknown; id: string; wait?: string }) {
@@ -75,9 +76,9 @@ export async function deliver(runId: string, delivery: { name: string; payload: 
 }
 
 /** `crypto.randomUUID` is missing on a page served over plain HTTP from another machine. */
-export function deliveryId(): string {
-  return `dashboard-${crypto.getRandomValues(new BigUint64Array(1))[0]?.toString(36)}`;
-}
+export const randomSuffix = (): string => `${crypto.getRandomValues(new BigUint64Array(1))[0]?.toString(36)}`;
+
+export const deliveryId = (): string => `dashboard-${randomSuffix()}`;
 
 export interface Loaded<Data> {
   /** The last that loaded. It may be for an earlier `key`, which `isStale` tells. */

@@ -4,8 +4,13 @@ import { createApiHandler } from "../handler.ts";
 import type { EndpointOptions } from "../options.ts";
 import { errorResponse, type Handler, logError } from "../responses.ts";
 import { problemResponse } from "../../runtime/webhook/web.ts";
+import type { EventStore } from "../../core/store/contract.ts";
+import { nowOf } from "../../runtime/verbs/store.ts";
+import { activityOf } from "./activity.ts";
 import { assetAt } from "./assets.ts";
 import { checkHost, checkOrigin } from "./origin.ts";
+import { countsView, runsView, selectionView } from "./run-lists.ts";
+import { streamView } from "./stream.ts";
 import { Viewer } from "./viewer.ts";
 
 export interface DashboardOptions extends EndpointOptions {
@@ -38,7 +43,7 @@ export function createDashboardHandler({ token, ...options }: DashboardOptions):
     checkOrigin(request);
     if (pathname.startsWith("/api/")) return api(request);
     checkToken?.(request);
-    const view = isRead ? await viewAt(viewer, pathname, searchParams) : undefined;
+    const view = isRead ? await viewAt(options.store, viewer, pathname, searchParams) : undefined;
     if (view) return Response.json(view);
     throw refusal(
       "not-found",
@@ -56,19 +61,29 @@ export function createDashboardHandler({ token, ...options }: DashboardOptions):
   };
 }
 
-function viewAt(viewer: Viewer, pathname: string, query: URLSearchParams): Promise<object> | undefined {
+function viewAt(
+  store: EventStore,
+  viewer: Viewer,
+  pathname: string,
+  query: URLSearchParams,
+): Promise<object> | undefined {
   const given = (name: string) => query.get(name) || undefined;
   const runId = query.get("run") ?? "";
   switch (pathname) {
     case "/view/overview":
-      return viewer.overview(given("workflow"));
+      return viewer.overview();
+    case "/view/activity":
+      return activityOf(store, given("range") ?? "24h", nowOf(store));
     case "/view/runs":
-      return viewer.runs({
-        status: given("status"),
-        workflow: given("workflow"),
-        search: given("search"),
-        after: given("after"),
-      });
+      return runsView(store, given);
+    case "/view/counts":
+      return countsView(store, given);
+    case "/view/selection":
+      return selectionView(store, given);
+    case "/view/schedules":
+      return viewer.schedules(given("after"));
+    case "/view/stream":
+      return streamView(store, runId, given("after"));
     case "/view/approvals":
       return viewer.approvals(given("after"));
     case "/view/run":

@@ -1,20 +1,29 @@
 import { listApprovals } from "../../approvals/index.ts";
 import type { WorkflowDefinition } from "../../core/definition.ts";
 import { isProblem, refusal } from "../../core/errors.ts";
-import type { EventStore, RunRow, RunStatus } from "../../core/store/contract.ts";
-import { listRuns, recordOf } from "../../runtime/verbs/inspect.ts";
-import { readRow } from "../reading.ts";
-import { explain, isApproval, factsOf, type Span, stageOf, thrownByCode, Timeline } from "../story/index.ts";
+import type { EventStore, RunRow } from "../../core/store/contract.ts";
+import { isSealedMember } from "../../core/store/envelope.ts";
+import { listSchedules } from "../../runtime/schedules/list.ts";
+import { nowOf } from "../../runtime/verbs/store.ts";
+import { listRuns } from "../../runtime/verbs/inspect.ts";
+import { readRow, recordFor } from "../reading.ts";
+import {
+  explain,
+  isApproval,
+  sealedApprovalsNotice,
+  factsOf,
+  type Span,
+  stageOf,
+  thrownByCode,
+  Timeline,
+} from "../story/index.ts";
 import { type Followed, TimelineCache } from "./timeline-cache.ts";
 import { graphOf } from "./graph.ts";
-import type { ApprovalsView, DeliveryView, Overview, Row, RunsView, RunValues, RunView } from "./views.ts";
+import type { ApprovalsView, DeliveryView, Overview, Row, RunValues, RunView, SchedulesView } from "./views.ts";
 
-const RUNS_PER_PAGE = 50;
+const SCHEDULES_PER_PAGE = 50;
 const APPROVALS_PER_PAGE = 25;
 const APPROVALS_COUNTED_MAX = 99;
-const SENTENCE_CHARS_MAX = 300;
-
-type RunFilters = Readonly<Record<"status" | "workflow" | "search" | "after", string | undefined>>;
 
 function rowOf({ id, kind, name, n, state, startedAt, endedAt, until, attempts = [], memos }: Span): Row {
   const times = attempts.length > 1 ? attempts.map((each) => [each.startedAt, each.endedAt] as const) : undefined;
@@ -34,17 +43,16 @@ export class Viewer {
     this.#workflows = new Set(workflows.map(({ name }) => name));
   }
 
-  async overview(workflow: string | undefined): Promise<Overview> {
-    const [counts, asked, workflows] = await Promise.all([
-      this.#store.count(workflow === undefined ? {} : { workflow }),
+  async overview(): Promise<Overview> {
+    const [asked, workflows] = await Promise.all([
       listApprovals(this.#store, { limit: APPROVALS_COUNTED_MAX }),
       this.#workflowNames(),
     ]);
     const approvals = { count: asked.approvals.length, isMore: asked.next !== null };
-    return { now: this.#now(), counts, workflows, approvals };
+    return { now: nowOf(this.#store), workflows, approvals };
   }
 
-  /** A store that cannot count by workflow is read to its end, once. After that, the list's pages add to the names. */
+  /** A store that cannot count by workflow is read to its end, once. The page adds the names that it sees later. */
   async #workflowNames(): Promise<string[]> {
     const search = this.#store.features?.search;
     const counts = search ? await search.count({ withoutInternal: true }) : [];
@@ -60,34 +68,24 @@ export class Viewer {
     }
   }
 
-  async runs({ status, search, ...filters }: RunFilters): Promise<RunsView> {
-    const query = { ...filters, search, status: status as RunStatus | undefined, limit: RUNS_PER_PAGE };
-    const { runs, next } = await listRuns(this.#store, query);
-    const now = this.#now();
-    const summaries = runs.map(async (run) => {
-      const { runId, workflow, key, status, createdAt } = run;
-      this.#workflows.add(workflow);
-      const facts = await factsOf(this.#store, run, now);
-      const { tone, sentence } = explain(run, now, facts);
-      const story = { tone, sentence: sentence.slice(0, SENTENCE_CHARS_MAX) };
-      return { runId, workflow, key, status, stage: stageOf(run, facts), createdAt, story };
-    });
-    return { now, runs: await Promise.all(summaries), next };
+  async schedules(after: string | undefined): Promise<SchedulesView> {
+    return { ...(await listSchedules(this.#store, { limit: SCHEDULES_PER_PAGE, after })), now: nowOf(this.#store) };
   }
 
   async approvals(after: string | undefined): Promise<ApprovalsView> {
-    return { ...(await listApprovals(this.#store, { limit: APPROVALS_PER_PAGE, after })), now: this.#now() };
+    const page = await listApprovals(this.#store, { limit: APPROVALS_PER_PAGE, after });
+    return { ...page, notice: await sealedApprovalsNotice(this.#store), now: nowOf(this.#store) };
   }
 
   async run(runId: string, since: string | undefined): Promise<RunView> {
     const row = await readRow(this.#store, runId);
-    const run = recordOf(row);
+    const run = await recordFor(this.#store, row);
     const { edition, timeline, logProblem } = await this.#followIfReadable(row);
     const [seenEdition, seenRevision] = since?.split(" ") ?? [];
     const isWhole = seenEdition !== edition;
     const { changed, removed } = timeline.changesSince(isWhole ? 0 : Number(seenRevision));
     const { spans, start } = timeline;
-    const now = this.#now();
+    const now = nowOf(this.#store);
     const known = logProblem === null ? timeline : await factsOf(this.#store, run, now);
     const stage = stageOf(run, known);
     const isAsking = stage !== "cancelling" && run.waits.some(isApproval);
@@ -97,6 +95,9 @@ export class Viewer {
       stage,
       story: explain(run, now, known),
       mayRetry: run.status === "blocked" || timeline.mayRetry || (stage === "undoing" && run.blocked !== null),
+      forkedFrom: start?.data.forkedFrom?.runId,
+      hasStream: logProblem === null && Boolean(await this.#store.features?.streams?.last({ runId, nonce: row.nonce })),
+      isStateSealed: isSealedMember(run.state),
       thrown: thrownByCode(run),
       startedAt: Date.parse(start?.at ?? run.createdAt),
       cursor: `${edition} ${timeline.revision}`,
@@ -139,9 +140,5 @@ export class Viewer {
       if (!isProblem(error, "corrupt-log") && !isProblem(error, "unsupported")) throw error;
       return { edition: "unreadable", timeline: new Timeline(), logProblem: error.message };
     }
-  }
-
-  #now(): number {
-    return this.#store.clock?.now() ?? Date.now();
   }
 }

@@ -53,6 +53,10 @@ export function explain(run: RunRecord, now: number, known?: Timeline | Facts): 
   const undoing = `Undoing ${listOf(run.failedCompensations.map(({ step }) => step)) || "its steps"} again.`;
   const asked = isCancelling ? "It is being cancelled." : isFinished ? undoing : undefined;
   const held = asked || run.owner !== null ? undefined : explainHeld(run, now, wakeAt);
+  if (held && run.heldBy === "rate" && run.waits.length > 0) {
+    const waiting = explainWaiting(run, now, timeline);
+    return { ...waiting, sentence: `${held.sentence} ${waiting.sentence}` };
+  }
   if (held) return held;
   if (now - wakeAt >= OVERDUE_MS) {
     const story = explainNeglected(run, now - wakeAt);
@@ -62,8 +66,11 @@ export function explain(run: RunRecord, now: number, known?: Timeline | Facts): 
 
   const open = timeline?.open ?? [];
   if (run.status === "running") {
-    const steps = open.filter(({ attempts }) => attempts);
-    const doing = steps.length > 0 ? ` ${plural(steps, "step")} ${listOf(steps.map(nameOf))}` : "";
+    const working = open.filter(({ attempts }) => attempts);
+    const undone = working.filter(({ kind }) => kind === "compensation");
+    const steps = undone.length > 0 ? undone : working;
+    const what = undone.length > 0 ? " the compensation of" : "";
+    const doing = steps.length > 0 ? `${what} ${plural(steps, "step")} ${listOf(steps.map(nameOf))}` : "";
     return { tone: "fine", sentence: `Running${doing}${run.owner === null ? "" : ` on ${quote(run.owner)}`}.` };
   }
   if (run.status === "pending") return { tone: "fine", sentence: "Queued for the next free worker." };

@@ -1,3 +1,4 @@
+import type { ScheduleRecord } from "../../runtime/schedules/list.ts";
 import type { Span } from "./span.ts";
 
 const UNITS = [
@@ -19,22 +20,24 @@ export function formatDuration(ms: number): string {
   return `${Math.floor(whole / size)}${unit}${rest > 0 ? ` ${rest}${smallUnit}` : ""}`;
 }
 
+/** The first `count` units of a whole number of milliseconds. */
+function inUnits(ms: number, count: number): string {
+  const parts = [...UNITS, ["ms", 1] as const].map(([unit, size], index) => {
+    const amount = Math.floor((ms % (UNITS[index - 1]?.[1] ?? Infinity)) / size);
+    return amount > 0 ? `${amount}${unit}` : "";
+  });
+  const first = parts.findIndex(Boolean);
+  return (
+    parts
+      .slice(first, first + count)
+      .filter(Boolean)
+      .join(" ") || "0ms"
+  );
+}
+
 /** Durations with as many units as it takes for different ones to read differently. */
 export function formatDistinctly(durations: readonly number[]): string[] {
   const whole = durations.map((ms) => Math.max(0, Math.round(ms)));
-  const inUnits = (ms: number, count: number) => {
-    const parts = [...UNITS, ["ms", 1] as const].map(([unit, size], index) => {
-      const amount = Math.floor((ms % (UNITS[index - 1]?.[1] ?? Infinity)) / size);
-      return amount > 0 ? `${amount}${unit}` : "";
-    });
-    const first = parts.findIndex(Boolean);
-    return (
-      parts
-        .slice(first, first + count)
-        .filter(Boolean)
-        .join(" ") || "0ms"
-    );
-  };
   let labels = whole.map(formatDuration);
   for (let count = 2; new Set(labels).size < new Set(whole).size; count++) {
     const repeated = new Set(labels.filter((label, at) => whole[labels.indexOf(label)] !== whole[at]));
@@ -51,6 +54,16 @@ export function formatRelative(at: number, now: number): string {
   const distance = exact - (exact % (exact < 600_000 ? 1000 : 60_000));
   if (distance === 0) return at > now ? "in a moment" : "just now";
   return at > now ? `in ${formatDuration(distance)}` : `${formatDuration(distance)} ago`;
+}
+
+/** As in `0 9 * * MON (Europe/Paris)` or `every 15m`. */
+export function describeTiming({
+  cron,
+  timezone,
+  everyMs,
+}: Pick<ScheduleRecord, "cron" | "timezone" | "everyMs">): string {
+  if (cron !== null) return `${cron} (${timezone})`;
+  return everyMs === null ? "unknown" : `every ${inUnits(everyMs, Infinity)}`;
 }
 
 /** A span's name, with the call's number from the second on. The name is the user's text, unescaped. */

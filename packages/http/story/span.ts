@@ -68,3 +68,7 @@ export interface Span {
 
 export const isOpen = ({ state }: Pick<Span, "state">): boolean =>
   state === "running" || state === "retrying" || state === "waiting";
+
+/** The log has a step as begun while it still waits for its rate, or for a worker to take the run up again. */
+export const stateShown = ({ state }: Pick<Span, "state">, isWorking: boolean): string =>
+  state === "running" && !isWorking ? "queued" : state;

@@ -121,6 +121,8 @@ export class Timeline {
         reason === null ? {} : { note: reason },
       );
     } else if (event.type === "retry-requested") this.#moment("mark", "retry requested", event);
+    else if (event.type === "start-folded")
+      this.#moment("mark", "start absorbed", event, { note: event.data.runId, value: event.data.input });
   }
 
   #apply(event: CursorEvent): void {
@@ -136,6 +138,18 @@ export class Timeline {
         return void this.#begin("compensation", event, "running");
       case "child-started":
         return void this.#begin("child", event, "waiting", { childRunId: event.data.runId });
+      case "child-restarted": {
+        const span = this.#operations.get(idOf("child", event));
+        return (
+          span &&
+          this.#resume(span, timeOf(event), { childRunId: event.data.runId, note: "started again, as a new run" })
+        );
+      }
+      case "compensate-requested":
+        return this.#moment("mark", "compensate()", event, { n: event.data.n });
+      case "compensate-ended":
+      case "feature-required":
+        return;
       case "sleep-started":
         return void this.#begin("sleep", event, "waiting", { until: instant(event.data.until) });
       case "event-waiting": {

@@ -11,11 +11,11 @@ export function ApprovalsPage({ query: { after } }: { readonly query: Query }) {
   return (
     <>
       <h1>Approvals</h1>
-      <Problem error={error} />
+      <Problem error={error ?? data?.notice} />
       {data?.approvals.map((approval) => (
         <ApprovalCard key={approval.id} approval={approval} showsRun />
       ))}
-      {data?.approvals.length === 0 && (
+      {data?.approvals.length === 0 && data.notice === null && (
         <div class="card">
           <Empty title={after ? "Nothing older waits for approval" : "Nothing waits for approval"}>
             What workflows, agents and graphs ask to have approved appears here.

@@ -1,7 +1,7 @@
-import { formatDuration, isOpen, labelOf, type Row } from "../shared.ts";
+import { formatDuration, isOpen, labelOf, type Row, stateShown } from "../shared.ts";
 import { Icon, iconOf } from "../ui/icon.tsx";
 import { type Scale, workOf } from "./scale.ts";
-import { labelsOf } from "./ticks.ts";
+import { ticksOf } from "./ticks.ts";
 
 const percent = (fraction: number) => `${(fraction * 100).toFixed(3)}%`;
 const between = (from: number, to: number) => ({ left: percent(from), width: percent(Math.max(0, to - from)) });
@@ -10,18 +10,12 @@ const between = (from: number, to: number) => ({ left: percent(from), width: per
 const FOLD_WIDTH_MIN = 0.01;
 
 export function Axis({ scale, start }: { readonly scale: Scale; readonly start: number }) {
-  const { ticks, folds } = labelsOf(scale, start);
   return (
     <div class="axis" aria-hidden="true">
       <div class="track">
-        {ticks.map(({ position, label }) => (
+        {ticksOf(scale, start).map(({ position, label }) => (
           <span class="tick" style={{ left: percent(position), translate: percent(-position) }}>
             {label}
-          </span>
-        ))}
-        {folds.map(({ from, to, ms }) => (
-          <span class="fold" style={between(from, to)} title="No step ran in this time, so it is drawn shorter">
-            {`${formatDuration(ms)} idle`}
           </span>
         ))}
       </div>
@@ -61,7 +55,7 @@ export function Bars({ row, scale, end, isWorking }: { row: Row; scale: Scale; e
           {labelOf(row)}
         </span>
         {row.attempts && <span class="tag">{`attempt ${row.attempts.length}`}</span>}
-        {row.state !== "completed" && <span class="state">{row.state.replace("-", " ")}</span>}
+        {row.state !== "completed" && <span class="state">{stateShown(row, isWorking).replace("-", " ")}</span>}
       </span>
       <span class="track">
         {isMoment && <span class="moment" style={{ left: percent(scale.position(row.startedAt)) }} />}

@@ -1,9 +1,10 @@
 import { runLink } from "../route.ts";
 import { useLoaded, view } from "../server.ts";
-import { formatDuration, labelOf, type Row, type RunRecord, type RunValues, type Span } from "../shared.ts";
+import { formatDuration, labelOf, type Row, type RunRecord, type RunValues, type Span, stateShown } from "../shared.ts";
 import { Fact, Problem, Status, Time } from "../ui/elements.tsx";
 import { Icon, iconOf } from "../ui/icon.tsx";
 import { ErrorChain, Value } from "../ui/value.tsx";
+import { Fork } from "./fork.tsx";
 
 interface Props {
   readonly run: RunRecord;
@@ -25,7 +26,7 @@ export function Inspector({ run, row, onClear }: Props) {
         )}
       </div>
       <div class="body" tabIndex={0}>
-        {row ? <SpanDetails key={row.id} runId={run.runId} row={row} /> : <RunDetails run={run} />}
+        {row ? <SpanDetails key={row.id} run={run} row={row} /> : <RunDetails run={run} />}
       </div>
     </section>
   );
@@ -47,16 +48,16 @@ function RunDetails({ run: { runId, generation, finishedAt, createdAt } }: { rea
 const VALUE_TITLES: Partial<Record<Span["kind"], string>> = { wait: "Payload", delivery: "Payload", child: "Output" };
 const ATTEMPTS_LISTED_MAX = 50;
 
-function SpanDetails({ runId, row }: { readonly runId: string; readonly row: Row }) {
+function SpanDetails({ run: { runId, owner }, row }: { readonly run: RunRecord; readonly row: Row }) {
   const query = { run: runId, span: String(row.id) };
   const { data: span, error } = useLoaded(JSON.stringify(row), (signal) => view<Span>("span", query, signal));
-  const { kind, state, startedAt, endedAt, until } = row;
+  const { kind, startedAt, endedAt, until } = row;
   const untilName = kind === "sleep" ? "Until" : kind === "wait" ? "Deadline" : "Next attempt";
   return (
     <>
       <dl class="pairs">
         <Fact name="State">
-          <Status value={state} />
+          <Status value={stateShown(row, owner !== null)} />
         </Fact>
         <Fact name="Started">
           <Time at={startedAt} exact />
@@ -73,6 +74,7 @@ function SpanDetails({ runId, row }: { readonly runId: string; readonly row: Row
         <Fact name="Sent by">{span?.by}</Fact>
         <Fact name="Note">{span?.note}</Fact>
       </dl>
+      {kind === "step" && <Fork runId={runId} row={row} />}
       <Problem error={error} />
       {span?.error && <ErrorChain error={span.error} />}
       <Value title={VALUE_TITLES[kind] ?? "Result"} value={span?.value} />

@@ -4,11 +4,13 @@ import { replace, runLink, runsLink } from "../route.ts";
 import { type Query, useLoaded } from "../server.ts";
 import { formatDuration, type RunView } from "../shared.ts";
 import { Copy, Empty, Fact, Problem, Status, Time } from "../ui/elements.tsx";
+import { Json } from "../ui/value.tsx";
 import { Actions } from "./actions.tsx";
 import { Diagram } from "./diagram.tsx";
 import { Inspector } from "./inspector.tsx";
 import { loadRun } from "./load.ts";
 import { Story } from "./story.tsx";
+import { Stream } from "./stream.tsx";
 import { Waterfall } from "./waterfall.tsx";
 
 const showInspector = () => document.querySelector(".inspector")?.scrollIntoView({ block: "nearest" });
@@ -43,6 +45,21 @@ export function RunPage({ runId, query }: { readonly runId: string; readonly que
       {data.approvals.map((approval) => (
         <ApprovalCard key={approval.id} approval={approval} />
       ))}
+      {(data.run.state != null || data.hasStream) && (
+        <div class="progress">
+          {data.run.state != null && (
+            <section class="card state-card" aria-label="State">
+              <div class="toolbar">
+                <h2>State</h2>
+              </div>
+              <div class="body">
+                {data.isStateSealed ? <p class="hint">It is sealed.</p> : <Json value={data.run.state} />}
+              </div>
+            </section>
+          )}
+          {data.hasStream && <Stream view={data} />}
+        </div>
+      )}
       {data.graph && <Diagram graph={data.graph} onSelect={reveal} />}
       <Problem error={data.logProblem} />
       {data.logProblem === null && (
@@ -56,7 +73,7 @@ export function RunPage({ runId, query }: { readonly runId: string; readonly que
 }
 
 function Heading({ view }: { readonly view: RunView }) {
-  const { runId, workflow, key, parent, generation, createdAt, finishedAt } = view.run;
+  const { runId, workflow, key, parent, generation, group, priority, tags = {}, createdAt, finishedAt } = view.run;
   const took = view.stage !== "undoing" && finishedAt && formatDuration(Date.parse(finishedAt) - Date.parse(createdAt));
   return (
     <header class="heading">
@@ -72,11 +89,22 @@ function Heading({ view }: { readonly view: RunView }) {
           </Fact>
           <Fact name="Key">{key}</Fact>
           <Fact name="Parent">{parent !== null && <a href={runLink(parent)}>{parent}</a>}</Fact>
+          <Fact name="Forked from">{view.forkedFrom && <a href={runLink(view.forkedFrom)}>{view.forkedFrom}</a>}</Fact>
           <Fact name="Started">
             <Time at={createdAt} />
           </Fact>
           <Fact name="Took">{took}</Fact>
           <Fact name="Continued">{generation > 0 && (generation === 1 ? "once" : `${generation} times`)}</Fact>
+          <Fact name="Group">{group}</Fact>
+          <Fact name="Priority">{priority || null}</Fact>
+          {Object.entries(tags).map(([name, value]) => (
+            <Fact name={name}>
+              <a href={runsLink({ tags: `${name}=${value}` })}>{value}</a>
+            </Fact>
+          ))}
+          <Fact name="Children">
+            {view.rows.some(({ kind }) => kind === "child") && <a href={runsLink({ parent: runId })}>list</a>}
+          </Fact>
         </dl>
       </div>
       <Actions view={view} />

@@ -2,9 +2,11 @@ import { useEffect, useState } from "preact/hooks";
 import { moveFocus, useKeys } from "../keys.ts";
 import { go, replace, runLink, runsLink } from "../route.ts";
 import { type Query, useLoaded, view } from "../server.ts";
-import type { Overview, RunStatus, RunSummary, RunsView } from "../shared.ts";
+import type { CountsView, Overview, RunStatus, RunSummary, RunsView } from "../shared.ts";
 import { Empty, formatCount, Pager, Problem, Status, Time } from "../ui/elements.tsx";
 import { Search } from "../ui/search.tsx";
+import { BulkDialog } from "./bulk.tsx";
+import { Chips, filtersIn, MoreFilters } from "./filters.tsx";
 
 /** What needs a person comes first. */
 const STATUSES: readonly RunStatus[] = [
@@ -19,6 +21,7 @@ const STATUSES: readonly RunStatus[] = [
   "cancelled",
 ];
 
+const FINISHED = ["completed", "failed", "cancelled"];
 const TYPING_PAUSE_MS = 150;
 const RUN_LINKS = ".runs a.run-id";
 
@@ -33,8 +36,13 @@ function useSettled(text: string): string {
 
 export function RunsPage({ query, overview }: { readonly query: Query; readonly overview: Overview | undefined }) {
   const { status, workflow, after } = query;
-  const filters = { status, workflow, search: query.search };
-  const asked = { status, workflow, after, search: useSettled(query.search?.trim() ?? "") };
+  const filters = filtersIn(query);
+  const search = useSettled(query.search?.trim() ?? "");
+  const asked = { ...filters, after, search };
+  const [bulk, setBulk] = useState<"retry" | "cancel">();
+  const counted = { ...filters, search, status: undefined, cause: undefined };
+  const counts = useLoaded(JSON.stringify(counted), (signal) => view<CountsView>("counts", counted, signal), 3000);
+  const isFiltered = Object.values(filters).some(Boolean);
   const { data, error, isStale } = useLoaded(
     JSON.stringify(asked),
     (signal) => view<RunsView>("runs", asked, signal),
@@ -48,7 +56,7 @@ export function RunsPage({ query, overview }: { readonly query: Query; readonly 
   return (
     <>
       <h1 class="unseen">Runs</h1>
-      <Counts counts={overview?.counts} filters={filters} />
+      <Counts counts={counts.isStale ? undefined : counts.data?.counts} filters={filters} />
       <section class="card">
         <div class="toolbar">
           <Search
@@ -69,11 +77,30 @@ export function RunsPage({ query, overview }: { readonly query: Query; readonly 
               </option>
             ))}
           </select>
+          <MoreFilters filters={filters} />
+          {(status === "failed" || status === "blocked") && (
+            <button type="button" onClick={() => setBulk("retry")}>
+              Retry all
+            </button>
+          )}
+          {isFiltered && !FINISHED.includes(status ?? "") && (
+            <button type="button" onClick={() => setBulk("cancel")}>
+              Cancel all
+            </button>
+          )}
         </div>
+        <Chips filters={filters} />
         <Problem error={error} />
         {data && data.runs.length > 0 && <Table runs={data.runs} isStale={isStale} />}
-        {data?.runs.length === 0 && <NoRuns isFiltered={Object.values(asked).some(Boolean)} />}
+        {data?.runs.length === 0 && data.next === null && <NoRuns isFiltered={Object.values(asked).some(Boolean)} />}
       </section>
+      {bulk && (
+        <BulkDialog
+          action={bulk}
+          filters={{ ...filters, search: query.search?.trim() }}
+          onClose={() => setBulk(undefined)}
+        />
+      )}
       <Pager
         first={after && runsLink(filters)}
         next={data?.next ? runsLink({ ...filters, after: data.next }) : undefined}
@@ -82,7 +109,7 @@ export function RunsPage({ query, overview }: { readonly query: Query; readonly 
   );
 }
 
-function Counts({ counts, filters }: { readonly counts: Overview["counts"] | undefined; readonly filters: Query }) {
+function Counts({ counts, filters }: { readonly counts: CountsView["counts"] | undefined; readonly filters: Query }) {
   const total = counts && Object.values(counts).reduce((sum, count) => sum + count, 0);
   return (
     <nav class="counts" aria-label="Runs by status">
@@ -90,7 +117,7 @@ function Counts({ counts, filters }: { readonly counts: Overview["counts"] | und
         const count = status ? counts && (counts[status] ?? 0) : total;
         return (
           <a
-            href={runsLink({ ...filters, status })}
+            href={runsLink({ ...filters, status, cause: undefined })}
             class={`is-${status ?? "all"} ${count ? "has-runs" : ""}`}
             aria-current={status === (filters.status || undefined) ? "true" : undefined}
           >

@@ -45,11 +45,12 @@ export function useAction() {
 interface FormDialogProps extends DialogProps {
   readonly submit: string;
   readonly isDangerous?: boolean;
+  readonly isDisabled?: boolean;
   /** If it throws, the dialog stays open with the message and all that was typed. */
   readonly onSubmit: (field: (name: string) => string) => Promise<void>;
 }
 
-export function FormDialog({ submit, isDangerous, onSubmit, children, ...dialog }: FormDialogProps) {
+export function FormDialog({ submit, isDangerous, isDisabled, onSubmit, children, ...dialog }: FormDialogProps) {
   const { isBusy, error, run } = useAction();
   const send = (event: Event) => {
     event.preventDefault();
@@ -72,7 +73,7 @@ export function FormDialog({ submit, isDangerous, onSubmit, children, ...dialog 
           <button type="button" onClick={closeDialog}>
             Close
           </button>
-          <button type="submit" class={isDangerous ? "danger" : "primary"} aria-disabled={isBusy}>
+          <button type="submit" class={isDangerous ? "danger" : "primary"} disabled={isDisabled} aria-disabled={isBusy}>
             {submit}
           </button>
         </footer>

@@ -1,7 +1,7 @@
 import { closeDialog, Dialog } from "./dialog.tsx";
 
 const SHORTCUTS = [
-  ["1 2", "Runs, approvals"],
+  ["1 2 3 4", "Runs, approvals, overview, schedules"],
   ["j k", "Next, previous row"],
   ["Enter", "Open the run or the child"],
   ["/", "Search, or filter the timeline"],
