@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { type EventDefinition, indexWorkflows, isEventDefinition, isWorkflow } from "../core/definition.ts";
 import type { WorkflowDefinition } from "../core/definition.ts";
 import { quote, refusal } from "../core/errors.ts";
+import { fromPlainJson } from "../core/values/plain-json.ts";
 import type { Workflow } from "../graph/index.ts";
 import type { Invocation } from "./invocation.ts";
 import { DEFAULT_MODULES, filesOfModule, loadModules } from "./modules.ts";
@@ -79,4 +80,15 @@ function instanceOfClass(value: unknown, instances: readonly Workflow[]): Workfl
 export function notExported(kind: string, name: string, known: Iterable<string>): Error {
   const names = [...known].map(quote).join(", ");
   return refusal("not-found", `There is no ${kind} named ${quote(name)}. The module exports ${names || "none"}.`);
+}
+
+/** The workflow of this name, and its input as its schema wants it. */
+export async function startOf(
+  { workflows, graphs }: Catalog,
+  name: string,
+  json: unknown,
+): Promise<{ workflow: WorkflowDefinition<unknown>; input: unknown }> {
+  const workflow = (workflows.get(name) ?? graphs.get(name)?.definition()) as WorkflowDefinition<unknown> | undefined;
+  if (!workflow) throw notExported("workflow", name, workflows.keys());
+  return { workflow, input: await fromPlainJson(json, workflow.options.input) };
 }

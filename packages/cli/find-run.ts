@@ -1,9 +1,10 @@
 import { quote, refusal } from "../core/errors.ts";
-import type { StoreReader } from "../core/store/contract.ts";
+import { INTERNAL_PREFIX, type StoreReader } from "../core/store/contract.ts";
 import { getRun, listRuns, type RunRecord } from "../dacapo/index.ts";
 
 /** By id, or else the run that holds this key, as a graph's run holds its workflow ID. */
 export async function lookUpRun(store: StoreReader, id: string): Promise<RunRecord | null> {
+  if (id.startsWith(INTERNAL_PREFIX)) return null;
   return (await getRun(store, id)) ?? getRun(store, { key: id });
 }
 

@@ -3,50 +3,30 @@ import * as Command from "effect/cli/Command";
 import * as Flag from "effect/cli/Flag";
 import * as Effect from "effect/Effect";
 import * as Option from "effect/Option";
+import {
+  argument,
+  bulkFlags,
+  decisionFlags,
+  described,
+  eventFlags,
+  filterFlags,
+  newRunFlags,
+  paging,
+  run,
+  runIfOne,
+  serverFlags,
+  tag,
+  text,
+  texts,
+  toggle,
+  whole,
+  workerFlags,
+} from "./flags.ts";
 import type { ExitStatus, Invocation, SharedFlags } from "./invocation.ts";
 
 // Every command, flag and help text. A command's code is loaded only when it is chosen.
 
 export type Job = (invocation: Invocation) => Promise<ExitStatus>;
-
-const optional = <Value>(flag: Flag.Flag<Value>) => flag.pipe(Flag.optional, Flag.map(Option.getOrUndefined));
-const described = <Value>(flag: Flag.Flag<Value>, metavar: string, description: string) =>
-  flag.pipe(Flag.withMetavar(metavar), Flag.withDescription(description));
-
-const text = (name: string, metavar: string, about: string) => optional(described(Flag.String(name), metavar, about));
-const texts = (name: string, metavar: string, about: string) =>
-  described(Flag.String(name), metavar, about).pipe(Flag.atLeast(0));
-const whole = (name: string, about: string) => optional(described(Flag.Int(name), "N", about));
-const toggle = (name: string, about: string) =>
-  Flag.Boolean(name).pipe(Flag.withoutNegation, Flag.withDescription(about), Flag.withDefault(false));
-const argument = (name: string, about: string) => Argument.String(name).pipe(Argument.withDescription(about));
-
-const run = argument("ID", "The run's id, or its key");
-
-const tag = texts("tag", "NAME=VALUE", "Only runs with this tag; repeat it for runs that have all");
-const paging = (byDefault: number) => ({
-  limit: whole("limit", `How many to list (default ${byDefault})`),
-  after: text("after", "CURSOR", "Go on where an earlier list ended"),
-});
-
-const decisionFlags = {
-  id: argument("APPROVAL", 'Its id, from "dacapo approvals"'),
-  by: text("by", "WHO", "Who decides, for the log (default: your user name)"),
-  reason: text("reason", "TEXT", "Why"),
-};
-
-const workerFlags = {
-  concurrency: whole("concurrency", "How many runs to work on at once (default 100)"),
-  interval: text("interval", "DURATION", "How often to poll the store (default 1s)"),
-  lease: text("lease", "DURATION", "How long a silent worker keeps its runs (default 30s)"),
-  grace: text("grace", "DURATION", "How long running steps may take after SIGTERM (default 10s)"),
-};
-
-const serverFlags = {
-  host: text("host", "HOST", "The address to listen on (default 127.0.0.1); any other needs a token"),
-  port: whole("port", "The port to listen on (default 4747); 0 takes a free one"),
-  token: text("token", "TOKEN", "What visitors must present (or DACAPO_TOKEN)"),
-};
 
 const root = Command.make("dacapo").pipe(
   Command.withSharedFlags({
@@ -91,10 +71,24 @@ export function createCommand(choose: (job: Job, flags: SharedFlags) => void) {
       {
         name: argument("NAME", "The workflow"),
         id: text("id", "ID", "The run to start or continue (default: a new id)"),
-        input: text("input", "JSON|@FILE", "The input of a new run"),
+        ...newRunFlags,
       },
       [`order --id order-7 --input '{"total":40}'`, "order --input @order.json --workflows src/workflows.ts"],
       async () => (await import("./commands/run.ts")).run,
+    ),
+    command(
+      "start",
+      "Queue a run for the workers",
+      {
+        name: argument("NAME", "The workflow"),
+        id: text("id", "ID", "The run's id, which makes it safe to repeat (default: a new one)"),
+        key: text("key", "KEY", "A key, which one run holds at a time"),
+        ...newRunFlags,
+        at: text("at", "TIME", "Start no sooner than this ISO time, or than this duration from now"),
+        priority: whole("priority", "Higher goes first (default: the workflow's)"),
+      },
+      ["order --input @order.json --tag customer=c-7", "reminder --at 2h --priority 10"],
+      async () => (await import("./commands/run.ts")).start,
     ),
     command(
       "worker",
@@ -123,15 +117,16 @@ export function createCommand(choose: (job: Job, flags: SharedFlags) => void) {
     command(
       "list",
       "List runs, newest first",
-      {
-        status: texts("status", "STATUS", "Only runs with this status; repeat it, or separate by commas"),
-        workflow: text("workflow", "NAME", "Only runs of this workflow"),
-        waitingFor: text("waiting-for", "EVENT", "Only runs that wait for this event"),
-        search: text("search", "TEXT", "Only runs whose id or key starts with this"),
-        ...paging(50),
-      },
+      { ...filterFlags, ...paging(50) },
       ["--status blocked,failed", "--waiting-for approved --json"],
       async () => (await import("./commands/inspect.ts")).list,
+    ),
+    command(
+      "count",
+      "Count runs by status",
+      filterFlags,
+      ["--workflow order --created-after 1d", "--tag customer=c-7"],
+      async () => (await import("./commands/inspect.ts")).count,
     ),
     command(
       "show",
@@ -141,36 +136,75 @@ export function createCommand(choose: (job: Job, flags: SharedFlags) => void) {
       async () => (await import("./commands/inspect.ts")).show,
     ),
     command(
+      "stream",
+      "Print what a run's steps write, until it ends",
+      {
+        run,
+        after: text("after", "ID", "Go on after the entry with this id"),
+        soFar: toggle("so-far", "Print what is there, and do not wait for more"),
+      },
+      ["import-7", "import-7 --so-far --json"],
+      async () => (await import("./commands/stream.ts")).stream,
+    ),
+    command(
       "send",
       "Deliver an event to a run",
       {
         run,
-        event: argument("EVENT", "The event's name"),
-        payload: text("payload", "JSON|@FILE", "The event's payload (default null)"),
-        id: text("id", "ID", "Makes it safe to repeat: a second delivery with this id does nothing"),
-        by: text("by", "WHO", "Who sent it, for the log"),
+        ...eventFlags,
+        key: toggle("key", "Take ID for a key, and never for a run's id"),
+        start: text("start", "NAME", "Start this workflow if there is no run to take the event"),
+        input: text("input", "JSON|@FILE", "The input of the run that --start makes"),
         ifWaiting: toggle("if-waiting", "Refuse, instead of buffering it, unless the run waits for it now"),
       },
-      [`order-7 approved --payload '{"ok":true}'`, "order-7 paid --payload @payment.json --id evt_193"],
-      async () => (await import("./commands/operate.ts")).send,
+      [
+        `order-7 approved --payload '{"ok":true}'`,
+        "order-7 paid --payload @payment.json --id evt_193",
+        "cart-7 added --key --start cart",
+      ],
+      async () => (await import("./commands/send.ts")).send,
+    ),
+    command(
+      "publish",
+      "Deliver an event to every run that waits for it",
+      { ...eventFlags, workflow: filterFlags.workflow, tag },
+      ["restocked --tag sku=tea --id restock-41"],
+      async () => (await import("./commands/send.ts")).publish,
     ),
     command(
       "cancel",
-      "Cancel a run, undoing its steps",
+      "Cancel a run, or all that match, undoing their steps",
       {
-        run,
+        run: runIfOne,
         reason: text("reason", "TEXT", "Why, for the log"),
         force: toggle("force", "End it now, without its code or compensations; works on a blocked run"),
+        ...bulkFlags,
       },
-      [`order-7 --reason "customer left"`, "order-7 --force"],
+      [`order-7 --reason "customer left"`, "order-7 --force", "--tag customer=c-7"],
       async () => (await import("./commands/operate.ts")).cancel,
     ),
     command(
       "retry",
-      "Try a failed or blocked run again, keeping its finished steps",
-      { run, step: text("step", "NAME", "The failed step to try again (default: the one that ended the run)") },
-      ["order-7", "order-7 --step charge"],
+      "Try a failed or blocked run again, or all that match, keeping finished steps",
+      {
+        run: runIfOne,
+        step: text("step", "NAME", "The failed step to try again (default: the one that ended the run)"),
+        ...bulkFlags,
+      },
+      ["order-7", "order-7 --step charge", "--workflow order --created-after 6h --yes"],
       async () => (await import("./commands/operate.ts")).retry,
+    ),
+    command(
+      "fork",
+      "Start a new run that keeps this one's results up to a step",
+      {
+        run,
+        from: described(Flag.String("from"), "STEP", "The first step to do again"),
+        call: whole("call", "Which call of that step, as show numbers them (default 1)"),
+        id: text("id", "ID", "The new run's id (default: a new one)"),
+      },
+      ["report-7 --from render"],
+      async () => (await import("./commands/operate.ts")).fork,
     ),
     command(
       "purge",
@@ -181,6 +215,28 @@ export function createCommand(choose: (job: Job, flags: SharedFlags) => void) {
       },
       ["--older-than 30d", "--before 2030-01-01T00:00:00Z"],
       async () => (await import("./commands/operate.ts")).purge,
+    ),
+  ];
+
+  const scheduling = [
+    command(
+      "schedules",
+      "List schedules",
+      paging(100),
+      [""],
+      async () => (await import("./commands/schedules.ts")).schedules,
+    ),
+    command(
+      "schedule",
+      "Pause or resume a schedule, or trigger one run of it now",
+      {
+        action: Argument.Literals("ACTION", ["pause", "resume", "trigger"]).pipe(
+          Argument.withDescription("pause, resume or trigger"),
+        ),
+        id: argument("ID", "The schedule's id, which for one in code is its workflow's name"),
+      },
+      ["pause weekly-report", "trigger weekly-report"],
+      async () => (await import("./commands/schedules.ts")).schedule,
     ),
   ];
 
@@ -293,6 +349,7 @@ export function createCommand(choose: (job: Job, flags: SharedFlags) => void) {
   return Command.withSubcommands(root, [
     { group: "Run", commands: running },
     { group: "Operate", commands: operating },
+    { group: "Schedule", commands: scheduling },
     { group: "Approve", commands: approving },
     { group: "Deploy", commands: deploying },
     { group: "Write", commands: writing },

@@ -2,7 +2,7 @@ import type { Printer, Stream } from "./output/printer.ts";
 
 /** All that a command takes from its process. */
 export interface Shell {
-  readonly stdin: AsyncIterable<Uint8Array>;
+  readonly stdin: AsyncIterable<Uint8Array> & { readonly isTTY?: boolean };
   readonly stdout: Stream;
   readonly stderr: Stream;
   readonly env: Readonly<Record<string, string | undefined>>;

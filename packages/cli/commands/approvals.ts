@@ -1,6 +1,6 @@
 import { userInfo } from "node:os";
 import { decideApproval, listApprovals } from "../../approvals/index.ts";
-import { formatRelative, revealInvisible } from "../../http/story/index.ts";
+import { formatRelative, revealInvisible, sealedApprovalsNotice } from "../../http/story/index.ts";
 import { parseTagPairs } from "../../http/tag-pairs.ts";
 import { findRun } from "../find-run.ts";
 import { EXIT, type ExitStatus, type Invocation } from "../invocation.ts";
@@ -21,12 +21,16 @@ interface InboxOptions {
 export async function approvals(invocation: Invocation, { run, tag, ...options }: InboxOptions): Promise<ExitStatus> {
   const { out, err, json } = invocation;
   const tags = parseTagPairs(tag);
-  const page = await withStore(invocation, "existing", async (store) => {
+  const [page, notice] = await withStore(invocation, "existing", async (store) => {
     const runId = run === undefined ? undefined : (await findRun(store.readOnly(), run)).runId;
-    return listApprovals(store.readOnly(), { ...options, tags, runId });
+    return Promise.all([
+      listApprovals(store.readOnly(), { ...options, tags, runId }),
+      sealedApprovalsNotice(store.readOnly()),
+    ]);
   });
+  if (notice) err.line(styled("yellow", notice));
   if (json) return printResult(invocation, page, "");
-  if (page.approvals.length === 0) err.line(`Nothing waits for approval in ${storeLabel(invocation)}.`);
+  if (page.approvals.length === 0 && !notice) err.line(`Nothing waits for approval in ${storeLabel(invocation)}.`);
   for (const { id, title, runId, workflow, description, input, parsedInput, refused, until } of page.approvals) {
     out.line(styled("bold", revealInvisible(title)));
     const facts = {

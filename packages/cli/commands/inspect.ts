@@ -1,8 +1,8 @@
 import { isProblem } from "../../core/errors.ts";
 import { checkCount } from "../../core/limits.ts";
-import type { RunStatus } from "../../core/store/contract.ts";
-import { getHistory, listRuns, type RunRecord } from "../../dacapo/index.ts";
+import { countRuns, getHistory, listRuns, type RunRecord } from "../../dacapo/index.ts";
 import { explain, type Facts, factsOf, formatRelative, stageOf, timelineOf } from "../../http/story/index.ts";
+import { type FilterFlags, filtersOf } from "../filters.ts";
 import { findRun } from "../find-run.ts";
 import { EXIT, type ExitStatus, type Invocation } from "../invocation.ts";
 import { printNextPage } from "../output/answers.ts";
@@ -11,11 +11,7 @@ import { printStory, statusText } from "../output/run-story.ts";
 import { shorten } from "../output/safe-text.ts";
 import { storeLabel, withStore } from "../stores.ts";
 
-interface ListOptions {
-  readonly status: readonly string[];
-  readonly workflow: string | undefined;
-  readonly waitingFor: string | undefined;
-  readonly search: string | undefined;
+interface ListOptions extends FilterFlags {
   readonly limit: number | undefined;
   readonly after: string | undefined;
 }
@@ -23,17 +19,13 @@ interface ListOptions {
 const PAGE_RUNS_MAX = 1000;
 const DETAIL_CHARS_MAX = 200;
 
-export async function list(
-  invocation: Invocation,
-  { status, limit = 50, ...filters }: ListOptions,
-): Promise<ExitStatus> {
+export async function list(invocation: Invocation, { limit = 50, after, ...flags }: ListOptions): Promise<ExitStatus> {
   const { out, err, json } = invocation;
   checkCount(limit, "--limit", 1);
-  const statuses = status.flatMap((list) => list.toLowerCase().split(",")).map((word) => word.trim() as RunStatus);
-  const query = { ...filters, status: statuses.length > 0 ? statuses : undefined };
+  const query = filtersOf(flags);
   const runs: RunRecord[] = [];
   const facts: Facts[] = [];
-  let next = filters.after;
+  let next = after;
   try {
     await withStore(invocation, "existing", async (store) => {
       do {
@@ -64,6 +56,17 @@ export async function list(
     out.table(["ID", "WORKFLOW", "STATUS", "STARTED", "DETAIL"], runs.map(row));
     printNextPage(invocation, next);
   }
+  return EXIT.done;
+}
+
+export async function count(invocation: Invocation, flags: FilterFlags): Promise<ExitStatus> {
+  const filters = filtersOf(flags);
+  const counts = await withStore(invocation, "existing", (store) => countRuns(store.readOnly(), filters));
+  const found = Object.entries(counts).filter(([, runs]) => runs > 0);
+  const total = found.reduce((sum, [, runs]) => sum + runs, 0);
+  const rows = [...found, ["total", total] as const].map(([status, runs]) => [statusText(status), `${runs}`]);
+  if (invocation.json) invocation.out.json({ counts, total });
+  else invocation.out.table(["STATUS", "RUNS"], rows);
   return EXIT.done;
 }
 

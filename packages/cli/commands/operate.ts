@@ -1,60 +1,29 @@
 import { quote, refusal } from "../../core/errors.ts";
+import { checkCount } from "../../core/limits.ts";
 import { parseDuration, parseInstant } from "../../core/time.ts";
-import { fromPlainJson } from "../../core/values/plain-json.ts";
-import { cancelRun, deliverEvent, purgeRuns, retryRun } from "../../dacapo/index.ts";
+import { cancelRun, cancelRuns, forkRun, purgeRuns, retryRun, retryRuns } from "../../dacapo/index.ts";
+import { UNFINISHED } from "../../transfer/scan.ts";
+import { type BulkFlags, checkOneRun, inBulk } from "../bulk.ts";
 import { findRun } from "../find-run.ts";
 import { type ExitStatus, type Invocation } from "../invocation.ts";
-import { readJsonArgument } from "../json-argument.ts";
 import { printResult } from "../output/answers.ts";
-import { styled } from "../output/printer.ts";
 import { count } from "../output/safe-text.ts";
 import { storeLabel, withStore } from "../stores.ts";
 
-interface SendOptions {
-  readonly run: string;
-  readonly event: string;
-  readonly payload: string | undefined;
-  readonly id: string | undefined;
-  readonly by: string | undefined;
-  readonly ifWaiting: boolean;
-}
-
-export async function send(invocation: Invocation, options: SendOptions): Promise<ExitStatus> {
-  const { event, id, by, ifWaiting } = options;
-  const payload = await readJsonArgument("--payload", options.payload, invocation);
-  const catalog =
-    invocation.workflows.length > 0 ? await (await import("../catalog.ts")).loadCatalog(invocation) : null;
-  return withStore(invocation, "existing", async (store) => {
-    const { runId, waits } = await findRun(store, options.run);
-    // A graph takes only the answer that it is waiting for.
-    const isGraph = waits.some(({ meta }) => (meta as { source?: unknown } | null)?.source === "graph");
-    const wait = ifWaiting || isGraph ? true : undefined;
-    const definition = catalog?.events.get(event);
-    const sent = await fromPlainJson(payload, definition?.schema);
-    const { status } = await deliverEvent(store, runId, (definition ?? event) as string, sent, { id, by, wait });
-    if (status === "duplicate") {
-      return printResult(
-        invocation,
-        { runId, status },
-        `Run ${quote(runId)} has this delivery already. Nothing was sent.`,
-      );
-    }
-    if (waits.length > 0 && !waits.some(({ name }) => name === event)) {
-      const awaited = [...new Set(waits.map(({ name }) => quote(name)))].slice(0, 5).join(", ");
-      invocation.err.line(
-        styled("yellow", `The run waits for ${awaited}, so ${quote(event)} is kept for a later wait.`),
-      );
-    }
-    return printResult(invocation, { runId, status }, `Sent ${quote(event)} to run ${quote(runId)}.`);
-  });
-}
-
-export function cancel(
+export async function cancel(
   invocation: Invocation,
-  options: { run: string; reason: string | undefined; force: boolean },
+  options: BulkFlags & { run: string | undefined; reason: string | undefined; force: boolean },
 ): Promise<ExitStatus> {
+  const { run, reason, force } = options;
+  if (run === undefined) {
+    const words = force ? { verb: "Cancel by force", done: "cancelled" } : { verb: "Cancel", done: "to be cancelled" };
+    return inBulk(invocation, options, { ...words, statuses: UNFINISHED }, (store, filters, onProgress) =>
+      cancelRuns(store, filters, reason, { force, onProgress }),
+    );
+  }
+  checkOneRun(options);
   return withStore(invocation, "existing", async (store) => {
-    const { runId, status: before } = await findRun(store, options.run);
+    const { runId, status: before } = await findRun(store, run);
     await cancelRun(store, runId, options.reason, { force: options.force });
     const status = (await store.get(runId))?.status ?? "cancelled";
     if (status === "cancelled") return printResult(invocation, { runId, status }, `Run ${quote(runId)} is cancelled.`);
@@ -64,12 +33,39 @@ export function cancel(
   });
 }
 
-export function retry(invocation: Invocation, options: { run: string; step: string | undefined }): Promise<ExitStatus> {
+export async function retry(
+  invocation: Invocation,
+  options: BulkFlags & { run: string | undefined; step: string | undefined },
+): Promise<ExitStatus> {
+  const { run } = options;
+  if (run === undefined) {
+    if (options.step !== undefined)
+      throw refusal("bad-request", "--step is for one run. Give its id, or leave --step out.");
+    const words = { verb: "Retry", done: "queued again", statuses: ["failed", "blocked"] } as const;
+    return inBulk(invocation, options, words, (store, filters, onProgress) =>
+      retryRuns(store, filters, { onProgress }),
+    );
+  }
+  checkOneRun(options);
   return withStore(invocation, "existing", async (store) => {
-    const { runId } = await findRun(store, options.run);
+    const { runId } = await findRun(store, run);
     await retryRun(store, runId, { step: options.step });
     const status = (await store.get(runId))?.status ?? "completed";
     return printResult(invocation, { runId, status }, `Run ${quote(runId)} is queued again. A worker goes on with it.`);
+  });
+}
+
+export function fork(
+  invocation: Invocation,
+  { run, from, call = 1, id }: { run: string; from: string; call: number | undefined; id: string | undefined },
+): Promise<ExitStatus> {
+  return withStore(invocation, "existing", async (store) => {
+    const source = await findRun(store, run);
+    const { runId } = await forkRun(store, source.runId, {
+      from: { step: from, n: checkCount(call, "--call", 1) - 1 },
+      runId: id,
+    });
+    return printResult(invocation, { runId }, `Run ${quote(runId)} is queued, and goes on from ${quote(from)}.`);
   });
 }
 

@@ -1,6 +1,6 @@
 import { isSealedMember } from "../../core/store/envelope.ts";
 import { type Explanation, formatDuration, formatRelative, labelOf, type Span } from "../../http/story/index.ts";
-import { stageOf, type Timeline } from "../../http/story/index.ts";
+import { stageOf, stateShown, type Timeline } from "../../http/story/index.ts";
 import type { RunRecord } from "../../runtime/types.ts";
 import type { Hint, Invocation } from "../invocation.ts";
 import { type Printer, type Style, styled, type Text } from "./printer.ts";
@@ -57,7 +57,7 @@ function detailOf(span: Span, now: number): string {
   return details.filter(Boolean).join(", ");
 }
 
-function printTimeline(out: Printer, timeline: Timeline, now: number, all: boolean): void {
+function printTimeline(out: Printer, run: RunRecord, timeline: Timeline, now: number, all: boolean): void {
   const { spans, start } = timeline;
   if (spans.length === 0 || !start) return;
   const rows: Text[][] = [];
@@ -73,7 +73,7 @@ function printTimeline(out: Printer, timeline: Timeline, now: number, all: boole
       styled("dim", `+${formatDuration(span.startedAt - Date.parse(start.at))}`),
       styled("dim", span.kind === "mark" ? "run" : span.kind),
       shorten(labelOf(span), NAME_CHARS_MAX),
-      span.kind === "mark" ? "" : statusText(span.state),
+      span.kind === "mark" ? "" : statusText(stateShown(span, run.owner !== null)),
       isMoment ? "" : formatDuration((span.endedAt ?? now) - span.startedAt),
       detailOf(span, now),
     ]);
@@ -107,6 +107,7 @@ export function printStory({ out, hint }: Invocation, { run, explanation, timeli
   const facts = {
     key: run.key,
     parent: run.parent,
+    "fork of": start?.data.forkedFrom?.runId,
     group: run.group,
     priority: Boolean(run.priority) && String(run.priority),
     tags: Object.entries(run.tags ?? {})
@@ -121,5 +122,5 @@ export function printStory({ out, hint }: Invocation, { run, explanation, timeli
     blocked: run.blocked?.message,
   };
   for (const [name, text] of Object.entries(facts)) if (text) out.field(styled("dim", name.padEnd(11)), text);
-  if (timeline) printTimeline(out, timeline, now, all);
+  if (timeline) printTimeline(out, run, timeline, now, all);
 }
