@@ -68,12 +68,14 @@ async function lineOf(reader: StoreReader, decoder: LogDecoder, { row, stored }:
     createdAt,
     finishedAt: row.finishedAt,
     dueAt: row.token === null ? row.dueAt : row.updatedAt,
+    key: row.key?.startsWith(INTERNAL_PREFIX) ? row.key : undefined,
     group: row.group,
     priority: row.priority,
     endsAt: row.endsAt ?? undefined,
     tags: row.tags,
   };
-  const hasStream = log.some((event) => event.type === "feature-required" && event.name === "streams");
-  const stream = hasStream ? await wholeStream(reader, row) : undefined;
+  const mayHaveStream = reader.features?.streams && log.some(({ type }) => type === "step-started");
+  const chunks = mayHaveStream ? await wholeStream(reader, row) : [];
+  const stream = chunks.length > 0 ? chunks : undefined;
   return JSON.stringify({ runId, workflow, status, events: [...log, ...inbox], row: exported, stream });
 }

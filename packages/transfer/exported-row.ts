@@ -20,6 +20,8 @@ export const ExportedRow = S.Struct({
   createdAt: Time,
   finishedAt: S.NullOr(Time),
   dueAt: S.NullOr(Time),
+  /** A key of dacapo's own, which the log does not have. */
+  key: S.optional(S.String),
   group: S.optional(S.String),
   priority: S.optional(S.Int.check(S.isInt32())),
   endsAt: S.optional(Time),

@@ -31,7 +31,8 @@ import { checkStream, createWithStream } from "./streams.ts";
 
 type Restore = NonNullable<NewRun["restore"]>;
 /** What belongs to the run, beside what its row begins as. */
-type RowTerms = Omit<Restore, "inbox"> & Pick<NewRun, "group" | "priority" | "endsAt" | "tags">;
+type RowTerms = Omit<Restore, "inbox"> &
+  Pick<NewRun, "group" | "priority" | "endsAt" | "tags"> & { readonly key?: string };
 export type ImportedRun = NewRun & { readonly stream?: readonly Chunk[] };
 type Start = EventOf<"run-started">;
 
@@ -49,10 +50,16 @@ export async function toNewRun(
     const history = decodeGiven(decoder, checkId(filed.runId, "run id"), filed.events, workflows);
     const first = history.cursor[0] as Start;
     if (first.seq !== 0) throw new Error('It lacks the generations before its last. Write it with "dacapo export".');
-    const { workflow, nonce, key } = first.data;
+    const { workflow, nonce } = first.data;
     if (!/^[!-~]{1,64}$/.test(nonce)) throw new Error(`Its nonce ${quote(nonce)} is not one that dacapo writes.`);
-    const { group, priority, endsAt, tags, ...row } =
-      filed.row === undefined ? { ...termsFromLog(history), ...rowFromLog(history) } : givenRow(filed.row);
+    const {
+      key = first.data.key,
+      group,
+      priority,
+      endsAt,
+      tags,
+      ...row
+    } = filed.row === undefined ? { ...termsFromLog(history), ...rowFromLog(history) } : givenRow(filed.row);
     const run: ImportedRun = {
       runId: filed.runId,
       workflow: checkId(workflow, "workflow name"),
@@ -103,8 +110,8 @@ function entriesOf({ inbox }: History): InboxEntry[] {
 
 function givenRow(row: unknown): RowTerms {
   try {
-    const { createdAt, dueAt, group, priority, endsAt, tags, ...state } = decodeExportedRow(row);
-    return { createdAt, dueAt, group, priority, endsAt, tags, state };
+    const { createdAt, dueAt, key, group, priority, endsAt, tags, ...state } = decodeExportedRow(row);
+    return { createdAt, dueAt, key, group, priority, endsAt, tags, state };
   } catch (error) {
     throw new Error(`Its row is malformed: ${messageOf(error)}.`, { cause: error });
   }

@@ -49,7 +49,9 @@ export async function createWithStream(
   if (existing && (existing.owner !== OWNER || existing.nonce !== nonce)) return { created: false, row: existing };
 
   const token = randomUUID();
-  const request = { runId, workflow, token, owner: OWNER, leaseMs: LEASE_MS, create: run, steal: existing !== null };
+  // A finished run can be claimed only while it is due.
+  const create = restore ? { ...run, restore: { ...restore, dueAt: 0 } } : run;
+  const request = { runId, workflow, token, owner: OWNER, leaseMs: LEASE_MS, create, steal: existing !== null };
   const answer = await retryTransient(() => store.claim(request));
   if (answer.outcome === "refused") return { created: false, row: answer.row };
   const taken = () => refusal("conflict", `Run ${quote(runId)} changed while it was imported. Stop the workers first.`);
