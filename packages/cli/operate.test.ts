@@ -246,7 +246,7 @@ describe("what is printed", () => {
   it("every command has help with an example that parses", async () => {
     const { dacapo } = project({});
     const commands = [...(await dacapo("")).stdout.matchAll(/^ {2}([a-z:]+) {2,}[A-Z]/gm)].map((match) => match[1]);
-    expect(commands).toHaveLength(16);
+    expect(commands).toHaveLength(27);
     for (const command of commands) {
       const { status, stdout } = await dacapo(`${command} --help`);
       const examples = [...stdout.split("EXAMPLES")[1]!.matchAll(/^ +dacapo (.*?)( >.*)?$/gm)];
