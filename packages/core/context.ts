@@ -17,6 +17,8 @@ export interface StepContext {
   readonly memo: <Value>(name: string, compute: () => Value | PromiseLike<Value>) => Promise<Jsonified<Value>>;
   /** A committed memo's value, or `undefined`. Runs nothing. */
   readonly recall: (name: string) => unknown;
+  /** Appends to the run's stream. The value is durable before the step's result, so the promise need not be awaited. */
+  readonly write: (value: unknown) => Promise<void>;
 }
 
 export interface RetryOptions {

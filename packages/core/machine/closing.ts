@@ -31,6 +31,7 @@ export function recordContinuation(machine: Machine): History & Pick<Machine, "m
   const { runId, definition, mailbox, deadline } = machine;
   const { workflow, nonce, key, parent, timeoutMs, traceparent } = machine.start.data;
   const { startAt, scheduledAt = startAt, group, priority, tags } = machine.start.data;
+  machine.recordFeatures();
   machine.record("run-continued", "", {});
   machine.record("run-started", "", {
     workflow,

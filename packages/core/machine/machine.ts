@@ -141,7 +141,11 @@ export class Machine {
 
   receive(events: readonly ExternalEvent[]): void {
     const now = this.host.now();
-    for (const event of events) this.mailbox.receive(event, now);
+    for (const event of events) {
+      this.mailbox.receive(event, now);
+      // A sender's mark is out of view from the next generation on, so the log has to repeat it.
+      if (event.type === "successor-required") this.require("successor");
+    }
     if (events.length > 0 && this.waits.open.size > 0) this.waits.markChanged();
   }
 

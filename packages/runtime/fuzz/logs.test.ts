@@ -20,8 +20,6 @@ import { type Log, prefixOf, type Stored, storeWith, toStored } from "./fixtures
 
 const anyName = fc.constantFrom(...goldenNames());
 const strangers = goldenNames().flatMap((name) => readGolden(name).events);
-/** New seeds for edited logs find something once in tens of thousands of cases, which should fail no unrelated change. */
-const explores = Boolean(process.env.FUZZ ?? process.env.SEED);
 const REFUSALS = /^urn:dacapo:error:(corrupt-log|unsupported|workflow-nondeterminism)$/;
 
 function expectRefusal(error: unknown): void {
@@ -149,7 +147,7 @@ describe("damaged logs", { timeout }, () => {
         throw new Error([...log.cursor, ...log.inbox].map((event) => JSON.stringify(event)).join("\n"), { cause });
       }
     });
-    await fc.assert(property, explores ? seeded({ numRuns: cases(600) }) : { numRuns: 600, seed: 1 });
+    await fc.assert(property, seeded({ numRuns: cases(600) }));
     expect([...seen].sort()).toEqual(["refused", "resumed"]);
   });
 

@@ -209,7 +209,7 @@ class Step implements StepContext {
   readonly attempt: number;
   readonly memo: StepContext["memo"];
   readonly recall: StepContext["recall"];
-  readonly write: (value: unknown) => Promise<void>;
+  readonly write: StepContext["write"];
   readonly #attempt: Attempt;
   #key: string | undefined;
 

@@ -13,7 +13,7 @@ import {
   workflow,
 } from "../../dacapo/index.ts";
 import type { StepError } from "../../dacapo/index.ts";
-import { fail, World } from "../fixtures/world.ts";
+import { fail, gate, World } from "../fixtures/world.ts";
 
 const double = workflow("double", async (ctx, n: number) =>
   ctx.step("double", () => (n < 0 ? fail("negative") : n * 2)),
@@ -212,4 +212,72 @@ it("compensates a retried parent that ends before it has heard a kept child's re
   await retryRun(world.store, "r");
   await cancelRun(world.store, "r");
   expect([(await world.run(parent(true))).status, undo.mock.calls.length]).toEqual(["cancelled", 1]);
+});
+
+it.each([
+  ["is kept", undefined],
+  ["has been deleted too", 0],
+])("runs a child with retention 0 once, though a stalled create lands when its parent %s", async (_, retention) => {
+  const world = new World();
+  const pay = vi.fn<() => void>();
+  const child = workflow("child", (ctx) => ctx.step("pay", pay), { retention: 0 });
+  const parent = workflow("parent", (ctx) => ctx.child(child, null, { runId: "child" }), { retention });
+  const [stalled, resumed] = [gate(), gate()];
+  const create = world.store.create.bind(world.store);
+  vi.spyOn(world.store, "create").mockImplementationOnce(
+    (run) => (stalled.open(), resumed.opened.then(() => create(run))),
+  );
+  const first = world.run(parent).catch(() => {});
+  await stalled.opened;
+  world.advance("1m");
+  for (let ticks = 0; ticks < 3; ticks++) await world.tick(parent, child);
+  expect([await statusOf(world, "r"), await statusOf(world, "child")]).toEqual([
+    retention === 0 ? undefined : "completed",
+    undefined,
+  ]);
+
+  resumed.open();
+  await first;
+  expect(await statusOf(world, "child")).toBe("pending");
+  await world.tick(parent, child);
+  expect([pay.mock.calls.length, await statusOf(world, "child")]).toEqual([1, undefined]);
+});
+
+it("runs a child with a retention whose parent did not wait for it, and is gone", async () => {
+  const world = new World();
+  const pay = vi.fn<() => void>();
+  const child = workflow("child", (ctx) => ctx.step("pay", pay), { retention: 0 });
+  await world.run(workflow("parent", async (ctx) => void ctx.child(child), { retention: 0 }));
+  await world.tick(child);
+  expect(pay).toHaveBeenCalledOnce();
+});
+
+it("starts the children that a timeout cancelled again at each retry, and keeps those that had finished", async () => {
+  const world = new World();
+  const parent = workflow(
+    "parent",
+    (ctx) => Promise.all([ctx.child(double, 2), ctx.child(waiter, null, { runId: "waiter" })]),
+    { timeout: "1h" },
+  );
+  const settle = async () => {
+    for (let ticks = 0; ticks < 3; ticks++) await world.tick(parent, double, waiter);
+  };
+  await world.run(parent);
+  for (let retries = 0; retries < 2; retries++) {
+    await settle();
+    world.advance("1h");
+    await settle();
+    await retryRun(world.store, "r");
+  }
+  await settle();
+  const { runs } = await listRuns(world.store, { workflow: "waiter" });
+  expect(runs.map(({ runId, status }) => `${runId.replace(/:.{36}$/, ":ID")} ${status}`)).toEqual([
+    "waiter:ID waiting",
+    "waiter:ID cancelled",
+    "waiter cancelled",
+  ]);
+  await deliverEvent(world.store, runs[0]?.runId as string, "go", "went");
+  await settle();
+  expect(await world.run(parent)).toEqual({ status: "completed", output: [4, "went"] });
+  expect((await listRuns(world.store, { workflow: "double" })).runs).toHaveLength(1);
 });

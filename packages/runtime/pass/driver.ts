@@ -189,8 +189,9 @@ export class Driver {
       await writer.flush();
       return this.#handOver();
     }
-    if (machine.lifecycle.ending?.status === "continued") return this.#continueAsNew();
-    if (isWoundDown(machine)) return this.#finish();
+    if (isWoundDown(machine)) {
+      return machine.lifecycle.ending?.status === "continued" ? this.#continueAsNew() : this.#finish();
+    }
 
     const parked = parkedAs(machine);
     const patch = { status: claim.row.finishedAt === null ? parked.status : undefined, strikes: 0 };

@@ -25,7 +25,6 @@ const regressions: Record<string, Case & { readonly faults?: readonly Fault[] }>
   },
   "only one of two racing waits can be answered": {
     program: once(group("ctx.race", wait("x"), wait("y"))),
-    hasBareArms: true,
     actions: [act("answer", 1, "x"), act("answer", 1, "y")],
   },
   "a run that is forced before its retry has begun has no two final events in a row": {
@@ -62,6 +61,10 @@ const regressions: Record<string, Case & { readonly faults?: readonly Fault[] }>
     program: once(child(wait("x"))),
     actions: [act("force", 5)],
     faults: [fault("the next delivery arrives just before %", 'the creation of child "child"')],
+  },
+  "a generation does not end while its rate holds a started step": {
+    program: { body: group("race", step("a", { pace: "rated" }), step("b")), continuations: 2 },
+    actions: [],
   },
   "a tick ends when its last pass does": {
     program: once(child(wait("y"))),

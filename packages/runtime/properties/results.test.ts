@@ -4,7 +4,6 @@ import { seeded } from "../../dev/seed.ts";
 import { SqliteEventStore } from "../../stores/sqlite/index.ts";
 import { readOutcome } from "../../testing/outcome.ts";
 import { OVERTAKEN } from "../../testing/simulation/faulty-store.ts";
-import type { Point } from "../../testing/simulation/schedule.ts";
 import type { MakeTestStore } from "../../testing/simulation/trial.ts";
 import type { World } from "../../testing/simulation/world.ts";
 import { attempt, casesOf, expectSound, planFor, times, weathers } from "./fixtures/cases.ts";
@@ -64,13 +63,7 @@ it("gives a program's plain meaning, even if each child is deleted as it ends", 
   const property = fc.property(casesOf(CONFLUENT), weathers, fc.boolean(), async (given, weather, deletesChildren) => {
     const atEnd = expectOutput(outputOf(given.program, false));
     const variation = { atEnd, deletesChildren, replaysEveryPrefix: false };
-    const faults = planFor(weather);
-    // Nothing can stop a create that was frozen on its way to the store from bringing back a deleted child.
-    const isUnstoppable = (point: Point) => deletesChildren && faults(point)?.includes("freezes");
-    await expectSound(
-      (plan) => attempt({ ...given, timeout: undefined }, plan, variation),
-      (point) => (isUnstoppable(point) ? undefined : faults(point)),
-    );
+    await expectSound((plan) => attempt({ ...given, timeout: undefined }, plan, variation), planFor(weather));
   });
   await fc.assert(property, seeded({ numRuns: times(200) }));
 });
