@@ -148,7 +148,9 @@ class Replay {
       }
       if (gains && !machine.lifecycle.ending) recordTurn(machine, gains);
     }
-    if (!machine.lifecycle.ending && !machine.mailbox.cancel) checkNotStuck(machine);
+    // A version 1 run was cancelled or timed out with no earlier event to say so, and its last calls were dropped.
+    const wasCutShort = ["run-cancelled", "run-failed"].includes(events.at(-1)?.type ?? "");
+    if (!machine.lifecycle.ending && !machine.mailbox.cancel && !wasCutShort) checkNotStuck(machine);
   }
 
   #turnOptions(cause: CursorEvent, rest: readonly CursorEvent[]): TurnOptions {
