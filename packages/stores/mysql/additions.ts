@@ -91,6 +91,15 @@ export async function readAdditions(send: Send): Promise<Additions> {
   return { hasFeatures: names.includes("features"), hasTotals: names.includes("totals") };
 }
 
+/** A dump may have been restored without them. Only a user who may create triggers sees any. */
+export async function seesTriggers(send: Send): Promise<boolean> {
+  const [rows = []] = await send([
+    `select 1 as found from information_schema.triggers
+      where event_object_schema = database() and event_object_table = 'dacapo_runs' and trigger_name like 'dacapo_count_%'`,
+  ]);
+  return rows.length === 3;
+}
+
 /** While a statement waits for an open transaction to let go of the table, all others wait behind it. So it gives way. */
 async function alter(session: Session, statement: string): Promise<void> {
   for (let tries = 1; ; tries++) {
@@ -109,11 +118,11 @@ export async function add(session: Session): Promise<Additions> {
   const { hasFeatures, hasTotals } = await readAdditions(session.send);
   await session.send(["set lock_wait_timeout = 1"]);
   for (const statement of hasFeatures ? [] : FEATURES) await alter(session, statement);
-  if (hasTotals) return { hasFeatures: true, hasTotals };
+  if (hasTotals && (await seesTriggers(session.send))) return { hasFeatures: true, hasTotals };
   try {
     for (const statement of TOTALS) await alter(session, statement);
   } catch (error) {
-    if (MAY_NOT.includes(errnoOf(error))) return { hasFeatures: true, hasTotals: false };
+    if (MAY_NOT.includes(errnoOf(error))) return { hasFeatures: true, hasTotals };
     throw error;
   }
   const uncounted = (await session.run(UNCOUNTED, [], undefined)) as Record<string, unknown>[];

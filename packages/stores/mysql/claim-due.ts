@@ -1,7 +1,7 @@
 import type { ClaimDueRequest, ClaimDueResult, Claimed } from "../../core/store/contract.ts";
 import { fillsSlot } from "../../core/store/rules.ts";
 import { textOf, toRunRow } from "../sql/columns.ts";
-import type { Search, TurnFinder } from "../sql/turns.ts";
+import type { Found, Search, TurnFinder } from "../sql/turns.ts";
 import { WorkingSet } from "../sql/working-set.ts";
 import { makeTrips } from "./dialect.ts";
 import { hashOf, literal } from "./literals.ts";
@@ -10,7 +10,7 @@ import type { Send, Session } from "./session.ts";
 import { lockRuns, NOW, save } from "./statements.ts";
 
 /** Gives the next runs to try, in order: as many as are asked for, unless there are no more. */
-type Find = (search: Search) => Promise<{ readonly runIds: readonly string[]; readonly isFull?: boolean }>;
+type Find = (search: Search) => Promise<Found>;
 
 function soonest(workflows: readonly string[], condition: string, count: number): string {
   const each = workflows.map(
@@ -57,11 +57,13 @@ export async function claimDue(
 
     const claimed: Claimed[] = [];
     const saving: string[] = [];
+    let hasMore = false;
     const tried = new Set<string>();
     while (claimed.length < limit) {
       const wanted = limit - claimed.length;
       const found = await find({ request: { ...request, workflows, limit: wanted }, now: began, slots, tried });
       isFull ||= found.isFull === true;
+      hasMore = found.hasMore === true;
       const ids = found.runIds.filter((id) => !tried.has(id) && tried.add(id));
       if (found.runIds.length === 0) break;
       const [locked = [], [time] = []] = await send([lockRuns(found.runIds, true), NOW]);
@@ -78,7 +80,7 @@ export async function claimDue(
     const ending = [...saving, "commit", ...(limited.length > 0 ? [UNLOCK_SLOTS] : [])];
     // Runs that are due and were passed over are left out, or a poller would spin for as long as they are locked.
     const next = (await send([...ending, soonest(request.workflows, `due_at > ${began}`, 1)])).at(-1)?.[0];
-    const nextDueInMs = claimed.length >= limit ? 0 : next && Number(next.due_at) - began;
+    const nextDueInMs = hasMore || claimed.length >= limit ? 0 : next && Number(next.due_at) - began;
     return { claimed, ...(nextDueInMs !== undefined && { nextDueInMs }), ...(isFull && { isFull }) };
   });
 }

@@ -75,6 +75,16 @@ describeWith("mysql", "MySQL's features", () => {
     expect(await rows(left)).toEqual([{ tags: 2250, rates: 1 }]);
   });
 
+  it("makes its triggers again, and corrects the totals, where they were lost", async () => {
+    const { url, rows, store } = await fresh();
+    await store.create(newRun("counted"));
+    await rows("drop trigger dacapo_count_new");
+    await store.create(newRun("missed"));
+    const next = closedLater(new MysqlEventStore(url));
+    await next.create(newRun("later"));
+    expect(await next.count({})).toEqual({ pending: 3 });
+  });
+
   it("counts without triggers for a user who may make none, until one who may has started", async () => {
     const { url, rows, store } = await fresh();
     const limited = new URL(url);

@@ -1,7 +1,7 @@
 import { checkReadable, pendingMigrations } from "../sql/versions.ts";
 import { unavailableError } from "../sql/server-options.ts";
 import type { Additions } from "../sql/reader.ts";
-import { add, INNODB, isComplete, readAdditions } from "./additions.ts";
+import { add, INNODB, isComplete, readAdditions, seesTriggers } from "./additions.ts";
 import type { Session } from "./session.ts";
 
 /**
@@ -95,7 +95,7 @@ export async function checkSchema(session: Session, where: string): Promise<void
 export async function migrate(session: Session, where: string): Promise<Additions> {
   const isCurrent = pendingMigrations(MIGRATIONS, await readVersion(session), where).length === 0;
   const additions = await readAdditions(session.send);
-  if (isCurrent && isComplete(additions)) return additions;
+  if (isCurrent && isComplete(additions) && (await seesTriggers(session.send))) return additions;
   try {
     const [[lock] = []] = await session.send([`select get_lock(${LOCK_NAME}, ${LOCK_WAIT_S}) as taken`]);
     if (Number(lock?.taken) !== 1) throw unavailableError(where, "another process is still migrating it");

@@ -36,6 +36,13 @@ export interface Search {
   readonly tried: ReadonlySet<string>;
 }
 
+export interface Found {
+  readonly runIds: readonly string[];
+  readonly isFull?: boolean;
+  /** More runs had woken than one claim moves into their lanes, so the next should follow at once. */
+  readonly hasMore?: boolean;
+}
+
 /** Whose turn it is, as far as this process knows. */
 export class TurnFinder {
   readonly #dialect: Dialect;
@@ -47,7 +54,7 @@ export class TurnFinder {
   }
 
   /** The runs to claim next, in order. Runs inside a transaction, since it moves runs between lanes. */
-  *find(search: Search): Trips<{ runIds: string[]; isFull: boolean }> {
+  *find(search: Search): Trips<Found> {
     const { workflows, limit, token } = search.request;
     // A process begins at a place of its own, or short-lived ones would all serve the same groups.
     const cursorAt = (workflow: string, level: string) =>
@@ -68,7 +75,7 @@ export class TurnFinder {
       this.#cursors(`${levelIn(pick.lane)}${pick.workflow}`).lane = pick.lane;
       runIds.push(pick.runId);
     }
-    return { runIds, isFull: walks.some(({ isFull }) => isFull) };
+    return { runIds, isFull: walks.some(({ isFull }) => isFull), hasMore: walks.some(({ hasMore }) => hasMore) };
   }
 }
 
@@ -78,6 +85,7 @@ class Walk {
   readonly ahead: Choice[] = [];
   readonly inTurn: Choice[] = [];
   isFull = false;
+  hasMore = false;
   readonly #dialect: Dialect;
   readonly #search: Search;
   readonly #cursorAt: (workflow: string, level: string) => string;
@@ -126,6 +134,7 @@ class Walk {
     if (woken.length > 0) {
       yield* this.#move(woken, null, (row) => laneOf({ priority: Number(row.priority), group: groupIn(row) }));
       lanes = lanesIn(yield firstLanes);
+      this.hasMore = woken.length === MOVES_MAX;
     }
     if (lanes.length < FIRST_LANES) this.#allLanes = lanes;
     for (let [first] = lanes; first !== undefined && this.#goesOn(); ) {

@@ -2,8 +2,8 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
-import { closedLater, hold, newRun, second } from "../sql/fixtures/harness.ts";
-import { createCrowds, inTurns } from "../sql/fixtures/turns.ts";
+import { closedLater, hold, newRun, range, second } from "../sql/fixtures/harness.ts";
+import { createCrowds, grouped, inTurns } from "../sql/fixtures/turns.ts";
 import { TurnFinder } from "../sql/turns.ts";
 import { Connection } from "./connection.ts";
 import { DIALECT } from "./dialect.ts";
@@ -63,4 +63,13 @@ it("hints that another connection may have added to a stream", async () => {
   const heard = new Promise((resolve) => store.features?.streams?.subscribe?.(resolve));
   connection.all("insert into dacapo_streams values ('r', 0, 1, 'value')");
   expect(await heard).toBeUndefined();
+});
+
+it("finds a group that woke behind thousands of runs of a full one, in claims that follow at once", async () => {
+  const { store } = fresh();
+  const wakeAt = Date.now() + 60_000;
+  await Promise.all(range(5001).map((n) => store.create(grouped("w", n, n < 5000 ? "big" : "small", wakeAt + n))));
+  const claim = () => store.claimDue({ ...inTurns("w", 5, 1), dueBy: wakeAt + 5000 });
+  expect(await claim()).toMatchObject({ claimed: [{ row: { runId: "w-0" } }], nextDueInMs: 0 });
+  expect(await claim()).toMatchObject({ claimed: [{ row: { group: "small" } }], isFull: true });
 });

@@ -12,7 +12,7 @@ import {
   valuesOf,
 } from "../sql/columns.ts";
 import { liveGroups, slotHolders } from "../sql/dialect.ts";
-import type { TurnFinder } from "../sql/turns.ts";
+import type { Found, TurnFinder } from "../sql/turns.ts";
 import { tagsChanged, WorkingSet, waitsChanged } from "../sql/working-set.ts";
 import { type AnswerTo, runToCreate, type Write } from "../sql/writes.ts";
 import { DIALECT, programOf, statementOf } from "./dialect.ts";
@@ -94,9 +94,9 @@ export function* claimDue(request: ClaimDueRequest, now: number, turns: TurnFind
   const set = new WorkingSet(now);
   const slots = new Map<string, (string | undefined)[]>();
   for (const name of workflows) if (inTurns?.concurrency.has(name)) slots.set(name, yield* loadSlots(set, name, now));
-  const { runIds, isFull } = inTurns
+  const { runIds, isFull, hasMore }: Found = inTurns
     ? yield* programOf(turns.find({ request, now, slots, tried: new Set() }))
-    : { runIds: yield* longestDue(request, now), isFull: false };
+    : { runIds: yield* longestDue(request, now) };
 
   const claimed = [];
   for (const runId of runIds) {
@@ -106,8 +106,9 @@ export function* claimDue(request: ClaimDueRequest, now: number, turns: TurnFind
   }
   for (const change of set.changes.values()) yield* save(change);
 
-  let next = claimed.length >= limit ? now : Number.POSITIVE_INFINITY;
-  for (const workflow of claimed.length >= limit ? [] : workflows) {
+  if (hasMore || claimed.length >= limit) return { claimed, nextDueInMs: 0, ...(isFull && { isFull }) };
+  let next = Number.POSITIVE_INFINITY;
+  for (const workflow of workflows) {
     for (const row of yield [NEXT_DUE, [workflow, now]]) next = Math.min(next, Number(row.due_at));
   }
   return { claimed, ...(Number.isFinite(next) && { nextDueInMs: next - now }), ...(isFull && { isFull }) };
