@@ -32,6 +32,8 @@ export interface ListDialect {
   isWait(name: string, bind: Bind): string;
   /** A condition that `(created_at, run_id)` of this table comes before the pair, in a form that an index serves. */
   isBefore(table: string, createdAt: string, runId: string): string;
+  /** Where they are cheap to read. They let a listing go round dacapo's own runs, instead of through them. */
+  totals?(): Promise<readonly RunCount[]>;
   select(build: (bind: Bind) => string): Promise<readonly SqlRow[]>;
 }
 
@@ -48,6 +50,8 @@ type Filters = CountQuery & Pick<ListQuery, "after">;
 
 const NO_CAP = Number.MAX_SAFE_INTEGER;
 const FIRST_CAP = 200;
+/** Reading a page costs about as much as passing over this many runs. */
+const PAGE_COST_RUNS = 300;
 const CAP_GROWTH = 6;
 
 /**
@@ -56,6 +60,13 @@ const CAP_GROWTH = 6;
  */
 export async function listRuns(dialect: ListDialect, query: ListQuery): Promise<RunRow[]> {
   if (matchesNone(dialect, query)) return [];
+  const workflows = await workflowsToListApart(dialect, query);
+  if (workflows) {
+    const rows: RunRow[] = [];
+    for (const workflow of workflows) rows.push(...(await listRuns(dialect, { ...query, workflow })));
+    const byId = (a: RunRow, b: RunRow) => Buffer.compare(Buffer.from(b.runId), Buffer.from(a.runId));
+    return rows.sort((a, b) => b.createdAt - a.createdAt || byId(a, b)).slice(0, query.limit);
+  }
   const sources = sourcesOf(dialect, query);
   const page = (source: Source, cap: number) => readPage(dialect, query, source, cap);
   if (sources.length === 1 && sources[0]?.isExact) return page(sources[0], query.limit);
@@ -69,6 +80,19 @@ export async function listRuns(dialect: ListDialect, query: ListQuery): Promise<
       if (rows.length === query.limit) return rows;
     }
   }
+}
+
+/** The users' workflows, if a page for each costs less than passing over dacapo's own runs, such as many schedules. */
+async function workflowsToListApart(dialect: ListDialect, query: ListQuery): Promise<Set<string> | undefined> {
+  const { withoutInternal, workflow, key, waitingFor, tags = {}, statuses } = query;
+  if (!withoutInternal || (workflow ?? key ?? waitingFor ?? Object.keys(tags)[0]) !== undefined) return undefined;
+  const users = new Set<string>();
+  let internal = 0;
+  for (const total of (await dialect.totals?.()) ?? []) {
+    if (!total.workflow.startsWith(INTERNAL_PREFIX)) users.add(total.workflow);
+    else if (statuses?.includes(total.status) !== false) internal += total.count;
+  }
+  return internal > users.size * Math.max(PAGE_COST_RUNS, query.limit) ? users : undefined;
 }
 
 /** Reads every match, through the index that has the fewest entries to read. */

@@ -37,11 +37,15 @@ export interface SearchReader extends Pick<Reader, "list" | "count"> {
 export function searchReader(source: SearchSource): SearchReader {
   const { dialect, select, scan, additions, streams } = source;
   const { runs, isWorkflow } = dialect;
-  const listing = async (): Promise<ListDialect> => ({
-    ...dialect,
-    tags: (await additions()).hasFeatures ? dialect.tags : undefined,
-    select,
-  });
+  async function listing(): Promise<ListDialect> {
+    const { hasFeatures, hasTotals } = await additions();
+    return {
+      ...dialect,
+      select,
+      tags: hasFeatures ? dialect.tags : undefined,
+      ...(hasTotals && { totals: () => count({}) }),
+    };
+  }
 
   async function count(query: CountQuery): Promise<RunCount[]> {
     if (!isCountOfTotals(query)) return scan(async () => countRuns(await listing(), query));
