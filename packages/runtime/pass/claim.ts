@@ -90,6 +90,8 @@ export class Claim {
   meter: MemoryMeter | undefined;
   /** Completes the patch of each commit that a writer makes. */
   upkeep: ((batch: Batch, patch: RowPatch | undefined, releases: boolean) => RowPatch | undefined) | undefined;
+  /** The row as it was claimed. */
+  readonly claimed: RunRow;
   row: RunRow;
   /** The inbox had `row.inboxLength` entries at this instant of the store's clock. */
   storeNow: number;
@@ -108,7 +110,6 @@ export class Claim {
   readonly #wrapStep: WrapStep | undefined;
   readonly #clock: Clock | undefined;
   readonly #terms: ClaimTerms;
-  readonly #claimed: RunRow;
   #rates: RateGate | undefined;
   readonly #keepTrying: KeepTrying;
   readonly #stopPolls: (() => void) | undefined;
@@ -128,7 +129,7 @@ export class Claim {
     this.runId = row.runId;
     this.leaseMs = terms.leaseMs;
     this.dueSince = dueSince;
-    this.row = this.#claimed = row;
+    this.row = this.claimed = row;
     this.#whole = whole && { ...whole, logLength: row.logLength };
     this.inboxAccountedFor = row.inboxLength;
     this.storeNow = this.#confirmedAt = now;
@@ -177,7 +178,7 @@ export class Claim {
   }
 
   get rates(): RateGate {
-    return (this.#rates ??= new RateGate(this, this.#claimed, this.#terms.hasCaller === true));
+    return (this.#rates ??= new RateGate(this, this.claimed, this.#terms.hasCaller === true));
   }
 
   get usesRates(): boolean {

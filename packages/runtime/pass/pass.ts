@@ -1,5 +1,5 @@
 import type { WorkflowDefinition } from "../../core/definition.ts";
-import { NondeterminismError, quote, refusal, type WorkflowError } from "../../core/errors.ts";
+import { isProblem, NondeterminismError, quote, refusal, type WorkflowError } from "../../core/errors.ts";
 import { loadDecoder } from "../../core/log/decode.ts";
 import type { CursorEvent, FinalEvent, History } from "../../core/log/events.ts";
 import type { Host, Machine } from "../../core/machine/machine.ts";
@@ -77,7 +77,9 @@ export class Pass {
     try {
       return await this.#run();
     } catch (error) {
-      if (!(error instanceof ClaimLost)) throw error;
+      // A log that comes up short may be that of a run which was taken over and deleted while we stalled.
+      if (isProblem(error, "corrupt-log")) await this.claim.reread().catch(() => {});
+      if (!(error instanceof ClaimLost || (this.claim.isLost && isProblem(error, "corrupt-log")))) throw error;
       const row = await retryTransient(() => store.get(runId));
       if (!row) throw unknownRun(runId);
       // A forced end cancels the children that exist. Those that we were still creating are left to us.

@@ -21,14 +21,14 @@ async function release(claim: Claim, write: Write, ifUnseen: Write["patch"], see
 }
 
 /** For `executeRun`, whose caller gets the error: the row goes back to how it was. */
-export async function releaseAsItWas(claim: Claim, error: unknown, inboxLengthAtClaim: number): Promise<void> {
+export async function releaseAsItWas(claim: Claim, error: unknown): Promise<void> {
   if (isOutage(error)) claim.excuse();
   if (claim.isLost || isOutage(error)) return;
   const blockage = error instanceof WorkflowError ? blockageOf(error) : undefined;
   if (blockage?.reason === "crashes") return block(claim, blockage);
   const { row, hasAppended, dueSince } = claim;
   const patch = { status: statusBeforeClaim(row), strikes: 0 };
-  await release(claim, { patch, release: { dueAt: hasAppended ? "now" : dueSince } }, patch, inboxLengthAtClaim);
+  await release(claim, { patch, release: { dueAt: hasAppended ? "now" : dueSince } }, patch, claim.claimed.inboxLength);
 }
 
 /** For the scheduler: the run is marked, and tried again later unless it takes workers down. False if it was not. */
@@ -41,7 +41,8 @@ export async function releaseAsBlocked(claim: Claim, error: WorkflowError): Prom
 async function block(claim: Claim, blocked: Blockage): Promise<void> {
   const { row } = claim;
   const note = readableNoteOf(row);
-  const tries = (note?.tries ?? 0) + 1;
+  // A pass that replays takes the mark off, and may then meet the same trouble without having recorded anything.
+  const tries = ((claim.hasAppended ? note : readableNoteOf(claim.claimed))?.tries ?? 0) + 1;
   const isCrashes = blocked.reason === "crashes";
   const patch = {
     status: row.finishedAt === null ? ("blocked" as const) : undefined,

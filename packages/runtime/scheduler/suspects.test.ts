@@ -43,3 +43,20 @@ it("blocks a run on which five executors in a row were lost", async () => {
   expect((await getRun(store, "r"))?.blocked?.reason).toBe("crashes");
   await Promise.allSettled(lost);
 });
+
+it("reports no damage when a run was finished and deleted while its worker stalled", async () => {
+  const clock = { ms: 1000, now: () => clock.ms };
+  const store = new MemoryEventStore({ clock });
+  const brief = workflow("brief", async () => "done", { retention: 0 });
+  await startRun({ workflow: brief, runId: "r", store });
+  const claimDue = store.claimDue.bind(store);
+  vi.spyOn(store, "claimDue").mockImplementationOnce(async (request) => {
+    const { claimed } = await claimDue(request);
+    clock.ms += 60_000;
+    await executeRun({ workflow: brief, runId: "r", store });
+    return { claimed: claimed.map((each) => ({ ...each, whole: undefined })) };
+  });
+  const onError = vi.fn();
+  await new Scheduler({ workflows: [brief], store, onError }).tick();
+  expect([await store.get("r"), onError.mock.calls]).toEqual([null, []]);
+});

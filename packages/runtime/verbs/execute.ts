@@ -124,7 +124,7 @@ export async function executeRun<Input, Output>(options: ExecuteOptions<Input, O
     else quarantine.enter(claim);
     return (await pass.run()) as RunOutcome<Output>;
   } catch (error) {
-    await releaseAsItWas(claim, error, row.inboxLength);
+    await releaseAsItWas(claim, error);
     throw error;
   } finally {
     quarantine.leave(claim);
