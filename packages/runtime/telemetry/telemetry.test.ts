@@ -99,6 +99,7 @@ it("measures the due backlog, blocked runs, wake delay and commits", async () =>
     Object.fromEntries(collected.map(({ descriptor, dataPoints }) => [descriptor.name, dataPoints[0]?.value])),
   ).toMatchObject({
     "dacapo.runs.due": 2,
+    "dacapo.runs.due.age": 2,
     "dacapo.runs.blocked": 1,
     "dacapo.wake.delay": { count: 2, sum: 4 },
     "dacapo.commits": commits,
