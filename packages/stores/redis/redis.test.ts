@@ -3,6 +3,7 @@ import { Redis } from "ioredis";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import type { StoreNotice } from "../../core/store/contract.ts";
 import { describeWith, freshDatabase, startServer } from "../../dev/servers/index.ts";
+import { queue } from "../../testing/conformance/features/flow.ts";
 import { featureConformance, storeConformance } from "../../testing/conformance/index.ts";
 import { FINISHED, newRun, Session } from "../../testing/conformance/session.ts";
 import { RedisEventStore, type RedisStoreOptions } from "./index.ts";
@@ -36,6 +37,12 @@ describe("RedisEventStore's arguments", () => {
     expect(() => new RedisEventStore("redis://127.0.0.1/runs")).toThrow(/not a database/);
     expect(() => new RedisEventStore("redis://127.0.0.1", { prefix: "" })).toThrow(/prefix is empty/);
     expect(() => new RedisEventStore("redis://127.0.0.1", { keyPrefix: "a" } as object)).toThrow(/no option/);
+  });
+
+  it("warn of a misspelt parameter in the URL", () => {
+    const onWarning = vi.fn();
+    open("redis://127.0.0.1?prefix=a&family=6&replica=1", { onWarning });
+    expect(onWarning.mock.calls).toEqual([[expect.stringContaining('"replica"')]]);
   });
 });
 
@@ -84,6 +91,42 @@ describeWith("redis", "Redis", () => {
     await admin(url).set("dacapo:format", "2");
     await expect(s.tryCommit("r")).rejects.toMatchObject(problem("unsupported", /format "2".*Upgrade dacapo/));
     await expect(s.store.readOnly().get("r")).rejects.toMatchObject(problem("unsupported", /format "2"/));
+  });
+
+  it("carries a field that it does not know through its writes", async () => {
+    const { url } = await fresh();
+    const [s, redis] = [open(url), admin(url)];
+    await s.create("r");
+    await redis.hset("dacapo:run:r", "ofALaterRelease", "kept");
+    await s.append("r", "e");
+    await s.park("r", FINISHED);
+    expect(await redis.hget("dacapo:run:r", "ofALaterRelease")).toBe("kept");
+  });
+
+  it("takes an error that it does not know for permanent", async () => {
+    const s = open((await fresh()).url.replace("redis:", "rediss:"), { driverOptions: { tls: { key: "no key" } } });
+    await expect(s.store.get("r")).rejects.toMatchObject(problem("store-refused", /cannot be used/));
+  });
+
+  it("passes over a full group in as many commands, however many runs it has", async () => {
+    const { url } = await privateServer("--appendfsync", "no");
+    const [s, redis] = [open(url), admin(url)];
+    const processed = async () => Number(/total_commands_processed:(\d+)/.exec(await redis.info("stats"))?.[1]);
+    const commands: number[] = [];
+    for (const size of [2, 10, 1000]) {
+      const workflow = `w${size}`;
+      await Promise.all([
+        queue(s, `big${size}-`, size, { workflow }),
+        s.create(workflow, { workflow, group: "small" }),
+      ]);
+      await s.claim(`big${size}-0`, { workflow, concurrency: { perGroup: 1 } });
+      const before = await processed();
+      const inTurns = { concurrency: new Map([[workflow, { perGroup: 1 }]]) };
+      expect(await s.dueIds({ workflows: [workflow], inTurns })).toEqual([workflow]);
+      commands.push((await processed()) - before);
+    }
+    // The first has also loaded the scripts.
+    expect(commands[2]).toBe(commands[1]);
   });
 
   it("writes nothing through a read-only view", async () => {

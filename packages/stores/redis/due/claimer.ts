@@ -10,7 +10,7 @@ import { type Asked, decodeOffer, groupOf, type Offer, type OfferReply } from ".
 import type { Outlook } from "./outlook.ts";
 import { longestDueFirst, type Offered, type Pick, Turns } from "./plan.ts";
 
-/** The order is exact among this many partitions. When more have due runs, they take turns at being looked at. */
+/** The order is exact among this many partitions. When more have a backlog, they take turns at being looked at. */
 const LOOKS_MAX = 32;
 /** Rounds in which every pick went to another worker, before the call gives up. */
 const EMPTY_ROUNDS_MAX = 3;
@@ -38,6 +38,8 @@ export class Claimer {
   readonly #catchUp: () => Promise<Outlook | undefined>;
   readonly #turns = new Turns();
   readonly #lookedAt = new Map<Partition, number>();
+  /** Those that had runs to claim at their last look. */
+  readonly #busy = new Set<Partition>();
   #looks = 0;
   #checkedAt = performance.now();
 
@@ -64,6 +66,8 @@ export class Claimer {
       const [claimedBefore, doneBefore] = [claimed.length, call.done.size];
       hasMore = await this.#round(call, partitions);
       if (claimed.length === claimedBefore && call.done.size === doneBefore) emptyRounds++;
+      // The leases of what has been claimed are running, and another round may wait for the same node again.
+      if (errors.length > 0 && claimed.length > 0) break;
     }
     if (errors.length > 0 && claimed.length === 0) throw errors[0];
     const nextDueInMs = hasMore ? 0 : Math.min(call.nextInMs, claimed.length > 0 ? request.leaseMs : Infinity);
@@ -77,9 +81,9 @@ export class Claimer {
     const workflows = (await Promise.all(request.workflows.map((workflow) => this.#ask(call, workflow)))).flat();
     const asked = workflows.map(([each]) => each);
     const worthALook = this.#worthALook(call, partitions, asked);
-    const looked = await Promise.all(
-      worthALook.slice(0, LOOKS_MAX).map((each) => this.#look(call, each, asked, limit)),
-    );
+    const putOff = new Set(worthALook.filter((each) => this.#busy.has(each)).slice(LOOKS_MAX));
+    const looks = worthALook.filter((each) => !putOff.has(each)).map((each) => this.#look(call, each, asked, limit));
+    const looked = await Promise.all(looks);
     const offered = workflows.map(([{ workflow }, slots], index): Offered => {
       return { workflow, limit: slots, offers: looked.flatMap((offers) => offers[index] ?? []) };
     });
@@ -89,7 +93,7 @@ export class Claimer {
     call.isFull ||= isFull;
     const taken = await this.#take(call, picks);
     claimed.push(...taken);
-    return hasMore || taken.length < picks.length || worthALook.length > LOOKS_MAX;
+    return hasMore || taken.length < picks.length || putOff.size > 0;
   }
 
   /** Nothing, for a workflow whose slots cannot be counted now. */
@@ -99,11 +103,12 @@ export class Claimer {
       limit && (await countSlots(this.#session, workflow).catch((error: unknown) => void errors.push(error)));
     if (limit && !taken) return [];
     const { total = Infinity, perGroup = Infinity } = limit ?? {};
+    const full = [...(taken?.byGroup ?? [])].filter(([, count]) => count >= perGroup);
     const asked = {
       workflow,
       isLimited: limit !== undefined,
       isFull: (taken?.total ?? 0) >= total,
-      fullGroups: [...(taken?.byGroup ?? [])].flatMap(([group, count]) => (count >= perGroup ? [group] : [])),
+      fullGroups: Object.fromEntries(full.map(([group]) => [group, true] as const)),
       lastTurns: Object.fromEntries(this.#turns.lastTurnsOf(workflow)),
     };
     return [[asked, taken && { ...limit, taken }]];
@@ -140,7 +145,9 @@ export class Claimer {
         lessons[index]?.(offer, now);
         call.nextInMs = Math.min(call.nextInMs, Math.max(0, offer.nextAt - now));
       }
-      if (offers.every(({ lines, isCut }) => lines.length === 0 && !isCut)) call.done.add(partition);
+      const isIdle = offers.every(({ lines, isCut }) => lines.length === 0 && !isCut);
+      if (isIdle) call.done.add(partition);
+      this.#busy[isIdle ? "delete" : "add"](partition);
       return offers;
     } catch (error) {
       call.errors.push(error);

@@ -41,7 +41,7 @@ export interface Asked {
   readonly workflow: string;
   readonly isLimited: boolean;
   readonly isFull: boolean;
-  readonly fullGroups: readonly string[];
+  readonly fullGroups: Readonly<Record<string, true>>;
   /** By rank, the group that had the last turn. */
   readonly lastTurns: Readonly<Record<string, string>>;
 }

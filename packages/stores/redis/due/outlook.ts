@@ -57,7 +57,7 @@ export class Outlook {
     if (memory?.kind !== `${kind} ${asked.isLimited}`) return { inMs: 0, isFull: false };
     const { blocked, nextAt } = memory;
     const isStillBlocked =
-      asked.isFull || (blocked !== "all" && blocked.every((group) => asked.fullGroups.includes(group)));
+      asked.isFull || (blocked !== "all" && blocked.every((group) => Object.hasOwn(asked.fullGroups, group)));
     const now = givenNow ?? performance.now() + (this.#clockLeads.get(partition) ?? Infinity);
     const isDue = !isStillBlocked || nextAt <= Math.max(now, dueBy);
     return { inMs: isDue ? 0 : Math.ceil(nextAt - now), isFull: blocked.length > 0 };

@@ -97,8 +97,7 @@ local function offerOf(asked)
   end
   if asked.isFull then return { lines, false, nextAt, isCut and 1 or 0 } end
 
-  local isFull, left = {}, request.limit
-  for _, group in ipairs(asked.fullGroups) do isFull[group] = true end
+  local left = request.limit
   -- One step for each group, however many runs it has.
   local function addGroups(groups, level, from, to)
     while true do
@@ -106,7 +105,7 @@ local function offerOf(asked)
       if not member then return end
       local groupEnd = string.find(member, Z, #level + 1, true)
       local group = string.sub(member, #level + 1, groupEnd - 1)
-      if isFull[group] then blocked[#blocked + 1] = group
+      if asked.fullGroups[group] then blocked[#blocked + 1] = group
       elseif #groups >= left then isCut = true return
       elseif tonumber(string.sub(member, groupEnd + 1, groupEnd + TIME)) <= horizon then groups[#groups + 1] = group end
       from = group .. '\\1'
