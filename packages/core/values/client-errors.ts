@@ -6,7 +6,7 @@ const CREDENTIAL =
   /authorization|cookie|passw|secret|credential|api[-_]?key|private[-_]?key|token$|^auth$|^_?(raw)?headers?$/i;
 const PLUMBING = /^_?(request|req|config|options|client|connection|socket|agent|pool)$/i;
 
-/** Asked only of headers, and of the members of live objects. Elsewhere a `token` may be what failed to parse. */
+/** Asked only of headers, of live objects and of a call's options. Elsewhere a `token` may be what failed to parse. */
 export const isCredential = (name: string): boolean => CREDENTIAL.test(name);
 
 export const isPlumbing = (name: string): boolean => PLUMBING.test(name);

@@ -112,7 +112,7 @@ export class FieldCopier {
     // A cycle marks live objects, which nobody meant to be read. Only the one where it begins keeps its plain members:
     // a response's status, and not the request that it points to.
     if (this.#backTo < depth || (this.#backTo === depth && isPlumbing(key))) copy = undefined;
-    else if (this.#backTo === depth) copy = withoutCredentials(copy);
+    else if (this.#backTo === depth || isPlumbing(key)) copy = withoutCredentials(copy);
     this.#backTo = Math.min(backTo, this.#backTo < depth ? this.#backTo : Infinity);
     if (copy === undefined) this.#chars = chars;
     return copy;

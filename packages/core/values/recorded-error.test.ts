@@ -52,7 +52,7 @@ describe("the errors of HTTP clients", () => {
     const request = new Request(`${url}?key=${SECRET}`, { headers });
     const response = await fetch(request);
     const shown = { status: 429, url, headers: { "retry-after": "7" } };
-    expect(kept(failure({ request, response, options: { headers } }))).toMatchObject({
+    expect(kept(failure({ request, response, options: { headers, password: SECRET } }))).toMatchObject({
       response: shown,
       request: { url },
     });
