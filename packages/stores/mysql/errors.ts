@@ -8,6 +8,7 @@ const LOCK_WAIT = 1205;
 const DEADLOCK = 1213;
 const CHANGED_SINCE_READ = 1020;
 
+const NO_SUCH_DEFINER = 1449;
 const NO_ACCESS = [1045, 1251, 1698];
 const NO_RIGHT = [1044, 1142, 1143, 1227];
 /** A full disk, too many connections, a shutdown, a session that was ended, and a primary that became a replica. */
@@ -21,7 +22,7 @@ const numberOf = ({ errno, originalCode }: Cause): number => Number(errno ?? ori
 /** The server's error number, also from inside a query builder's error or ours. */
 export const errnoOf = (error: unknown): number => causesOf(error).map(numberOf).find(Boolean) ?? 0;
 
-export const stateOf = (error: unknown): string => String((error as Cause | undefined)?.sqlState ?? "");
+export const stateOf = (error: unknown): string => (error as { sqlState?: string } | undefined)?.sqlState ?? "";
 
 /** Another transaction was in the way. */
 export const isContention = (error: unknown): boolean =>
@@ -39,7 +40,8 @@ export const passingCauseOf = (error: unknown): Cause | undefined =>
 const HUNG_UP = /PROTOCOL_CONNECTION_LOST|connection is in closed state|socket disconnected|socket has been ended/;
 
 export const isHungUp = (error: unknown): boolean =>
-  isNetworkError(error) || causesOf(error).some(({ code, message }) => HUNG_UP.test(`${code} ${message}`));
+  isNetworkError(error) ||
+  causesOf(error).some(({ code, message }) => HUNG_UP.test(`${String(code)} ${String(message)}`));
 
 /** For the store's own statements. */
 export const mayPass = (error: unknown): boolean =>
@@ -63,6 +65,12 @@ function remedyFor(error: unknown): string {
   const errno = errnoOf(error);
   if (errno <= 0 && /certificate/i.test(reasonOf(error))) {
     return "If the server is the right one, give its authority's certificate as ssl-ca=FILE or ssl: { ca }.";
+  }
+  if (errno === NO_SUCH_DEFINER || (NO_RIGHT.includes(errno) && /TRIGGER/.test(reasonOf(error)))) {
+    return (
+      "The user who made the triggers dacapo_count_* is gone or has lost a right. " +
+      "Restore that user, or drop the triggers and delete the row totals from dacapo_additions."
+    );
   }
   if (NO_ACCESS.includes(errno)) return "Check the user and the password in the URL.";
   if (NO_RIGHT.includes(errno)) return "Grant that right to the URL's user.";

@@ -1,6 +1,7 @@
 import { isIP } from "node:net";
 import { userInfo } from "node:os";
 import { quote, refusal } from "../../core/errors.ts";
+import { warnerOf } from "../shared/warning.ts";
 
 // A URL as libpq reads it. Its grammar is not the web's: there may be several hosts, or none.
 
@@ -135,8 +136,13 @@ export function addressOf(url: unknown, env: NodeJS.ProcessEnv = process.env): A
   if (typeof url !== "string" || url === "") throw refusal("bad-request", `The store was given no URL. ${FORM}`);
   const inUrl = parametersOf(url);
   const known = [...Object.keys(VARIABLES), ...URL_ONLY, ...PASSED_OVER];
-  const aboutTls = [...inUrl.keys()].find((name) => !known.includes(name) && /ssl|tls/i.test(name));
-  if (aboutTls) throw refusal("bad-request", `The store's URL has ${quote(aboutTls)}. Ask for TLS with sslmode.`);
+  for (const name of [...inUrl.keys()].filter((each) => !known.includes(each))) {
+    if (/ssl|tls/i.test(name))
+      throw refusal("bad-request", `The store's URL has ${quote(name)}. Ask for TLS with sslmode.`);
+    warnerOf({})(
+      `The store's URL has ${quote(name)}, which is not a parameter of Postgres's, and is ignored. Check its spelling.`,
+    );
+  }
 
   const variables: Partial<Record<string, string>> = {
     ...VARIABLES,

@@ -237,6 +237,13 @@ describe("a Postgres URL", () => {
     });
   });
 
+  it("warns of a misspelt parameter, and not of another client's", () => {
+    const warn = vi.spyOn(process, "emitWarning").mockImplementation(() => {});
+    onTestFinished(() => warn.mockRestore());
+    addressOf("postgres://h/d?shema=app&connection_limit=5", {});
+    expect(warn.mock.calls).toEqual([[expect.stringContaining('"shema"'), "DacapoWarning"]]);
+  });
+
   it.each([
     ["u:hunter2@h/d?sslmode=yes", /sslmode=yes. Use one of/],
     ["u:hunter2@h/d?sslMode=require", /"sslMode"/],
