@@ -4,6 +4,7 @@ import * as Data from "effect/Data";
 import * as Deferred from "effect/Deferred";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
+import * as Stream from "effect/Stream";
 import { MemoryEventStore, type StepError, workflow } from "../dacapo/index.ts";
 import * as Dacapo from "./index.ts";
 
@@ -83,5 +84,33 @@ it.live("interrupts the Effect when the run is cancelled, and runs its finalizer
       concurrency: 2,
     });
     expect([outcome.status, ...seen]).toEqual(["cancelled", "finalized"]);
+  }).pipe(Effect.provide(memory)),
+);
+
+it.live("starts, reaches and cancels runs in bulk, and keeps schedules", () =>
+  Effect.gen(function* () {
+    yield* Dacapo.startRuns({ workflow: approval, runs: [1, 2].map((id) => ({ runId: `r${id}`, input: { id } })) });
+    yield* Dacapo.executeRun({ workflow: approval, runId: "r1" });
+    expect(yield* Dacapo.publishEvent("ok")).toEqual({ delivered: 1 });
+    yield* Dacapo.deliverEvent({ key: "k" }, "ok", null, { start: { workflow: approval, input: { id: 3 } } });
+    yield* Dacapo.setSchedule("s", { workflow: approval, every: "1h", input: { id: 4 } });
+    yield* Dacapo.triggerSchedule("s");
+    expect(yield* Dacapo.countRuns()).toMatchObject({ pending: 3, waiting: 1 });
+    expect(yield* Dacapo.cancelRuns({ status: "pending" })).toEqual({ changed: 3, skipped: 0 });
+  }).pipe(Effect.provide(memory)),
+);
+
+it.live("reads a run's stream, and can be interrupted while it waits for more", () =>
+  Effect.gen(function* () {
+    const writing = workflow("writing", async (ctx) => {
+      await ctx.step("write", ({ write }) => write("hello"));
+      await ctx.waitForEvent("never");
+    });
+    yield* Dacapo.executeRun({ workflow: writing, runId: "r" });
+    const seen = yield* Deferred.make<unknown>();
+    const reading = Stream.runForEach(Dacapo.readStream("r"), ({ value }) => Deferred.succeed(seen, value));
+    const seenAndWaiting = Effect.tap(Deferred.await(seen), () => Effect.sleep(5));
+    expect(yield* Effect.raceFirst(reading, seenAndWaiting)).toBe("hello");
+    expect((yield* Effect.flip(Stream.runDrain(Dacapo.readStream("nobody"))))._tag).toBe("RunNotFound");
   }).pipe(Effect.provide(memory)),
 );
