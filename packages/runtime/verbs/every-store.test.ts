@@ -61,7 +61,7 @@ onEveryStore("the verbs", (prepare) => {
     for (const id of ["mine", "paused"]) await setSchedule(store, id, { workflow: ticking, cron: "2 * * * *" });
     await pauseSchedule(other, "paused");
     await pass(0);
-    expect((await listRuns(other)).runs.map(({ heldBy }) => heldBy).sort()).toEqual(["debounce", "start"]);
+    expect((await listRuns(other)).runs.map(({ heldBy }) => String(heldBy)).sort()).toEqual(["debounce", "start"]);
 
     await pass(2 * MINUTE);
     expect((await waitForRun(other, runId)).output).toBe("last");
@@ -72,7 +72,7 @@ onEveryStore("the verbs", (prepare) => {
     expect(await countRuns(other)).toMatchObject({ completed: 4, sleeping: 0 });
     expect(await deleteSchedule(store, "paused")).toBe(true);
     const lastRuns = (await listSchedules(other)).schedules.map(({ lastRunId }) => lastRunId);
-    expect(lastRuns.sort()).toEqual(["mine:2030-01-01T00:02:00.000Z", "ticking:2030-01-01T00:02:00.000Z"]);
+    expect(lastRuns.map(String).sort()).toEqual(["mine:2030-01-01T00:02:00.000Z", "ticking:2030-01-01T00:02:00.000Z"]);
 
     await deleteSchedule(store, "mine");
     await pauseSchedule(store, "ticking");
@@ -97,7 +97,7 @@ onEveryStore("the verbs", (prepare) => {
     expect((await send("b", store)).status).toBe("duplicate");
     const takers = (await listRuns(store, { workflow: "taker" })).runs;
     const outputs = await Promise.all(takers.map(async ({ runId }) => (await waitForRun<string>(store, runId)).output));
-    expect(outputs.sort()).toEqual(["a", "b", "c"]);
+    expect(outputs.map(String).sort()).toEqual(["a", "b", "c"]);
 
     isDown = false;
     expect(await retryRuns(other, { status: "failed" })).toEqual({ changed: 1, skipped: 0 });
