@@ -90,6 +90,7 @@ describeWith("mysql", "MySQL's features", () => {
     const limited = new URL(url);
     const user = (limited.username = limited.pathname.slice(1).slice(-30));
     limited.password = "secret";
+    limited.searchParams.set("allowPublicKeyRetrieval", "true");
     await rows(`create user '${user}'@'127.0.0.1' identified by 'secret';
       grant select, insert, update, delete, create, alter, index on ${limited.pathname.slice(1)}.* to '${user}'@'127.0.0.1'`);
     onTestFinished(async () => void (await rows(`drop user '${user}'@'127.0.0.1'`)));
