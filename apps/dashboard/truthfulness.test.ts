@@ -3,6 +3,7 @@ import { z } from "zod";
 import {
   defineEvent,
   deliverEvent,
+  executeRun,
   getHistory,
   MemoryEventStore,
   startRun,
@@ -95,6 +96,20 @@ describeWith("chromium", "the dashboard says only what is so", () => {
     await page.evaluate(() => (location.hash = "/runs/undone"));
     await expectText(page, ".story", "Out of stock.Its steps have been undone.");
     expect(await page.getByRole("button", { name: "Retry" }).count()).toBe(0);
+  });
+
+  it("on a time axis, where a long sleep would make later times read alike", async () => {
+    const clock = { ms: 0, now: () => clock.ms };
+    const store = new MemoryEventStore({ clock });
+    const reminder = workflow("reminder", async (ctx) => {
+      await ctx.sleep("3d");
+      await ctx.step("remind", () => (clock.ms += 1000));
+    });
+    for (const ms of [0, 3 * 86_400_000]) {
+      clock.ms = ms;
+      await executeRun({ store, workflow: reminder, runId: "r" });
+    }
+    await expectTexts(await open({ store }, "/runs/r"), ".axis .tick", ["0", "3d", "3d 400ms", "3d 700ms", "3d 1s"]);
   });
 
   it("of a server that hangs", async () => {

@@ -65,7 +65,9 @@ it("sends or starts by key, follows a stream, publishes and forks", async () => 
 
   await dacapo(`fork ${runId} --from save --id again`);
   expect((await json("run load --id again")).output).toBe(2);
-  expect((await dacapo("show again")).stdout).toContain(`fork of    ${runId}`);
+  const { stdout } = await dacapo("show again");
+  expect(stdout).toContain(`fork of    ${runId}`);
+  expect(stdout).toMatch(/wait +more .*\n.* forked .*\n.* step +save /);
 });
 
 it("lists, pauses, resumes and triggers schedules", async () => {

@@ -47,6 +47,11 @@ export class Timeline {
     for (const event of events) if (isExternal(event)) this.#receive(event);
     for (const event of events) {
       if (isExternal(event)) continue;
+      const { start } = this;
+      // The rows above this mark were copied, and have the source's times.
+      if (start && event.seq === start.data.forkedFrom?.length) {
+        this.#moment("mark", "forked", { ...start, at: event.at }, { note: `from run ${start.data.forkedFrom.runId}` });
+      }
       this.#apply(event);
       this.#cursor.push(event);
     }
