@@ -77,17 +77,31 @@ function inFull(run: NewRun): object {
   return { row: columnsOf(newRow(run, 0)), log: run.log, inbox: run.restore?.inbox };
 }
 
-/** Most runs differ in few columns, and are inserted together. So is one that only has times of its own. */
+/** Most runs differ in few columns, and are inserted together. So is one that only starts later. */
 export function isFresh({ log, restore }: NewRun): boolean {
   if (log.length !== 1) return false;
-  return !restore || (restore.dueAt !== null && restore.inbox.length + Object.keys(restore.state).length === 0);
+  if (!restore) return true;
+  return (
+    restore.dueAt !== null &&
+    restore.inbox.length === 0 &&
+    Object.keys(restore.state).every((field) => field === "status")
+  );
 }
 
 function creation(run: NewRun): object {
   if (!isFresh(run)) return inFull(run);
   const { runId, log, restore, ...fields } = run;
   const [{ count, text }] = log as [Chunk];
-  return { fresh: { ...fields, count, text, createdAt: restore?.createdAt, dueAt: restore?.dueAt } };
+  return {
+    fresh: {
+      ...fields,
+      count,
+      text,
+      status: restore?.state.status,
+      createdAt: restore?.createdAt,
+      dueAt: restore?.dueAt,
+    },
+  };
 }
 
 function toFresh(write: Write, now: number): Answer {
@@ -101,7 +115,7 @@ const start: Routine = {
   encode(write) {
     if (write.kind !== "claim") return { runId: write.request.runId, ...creation(write.request as NewRun) };
     const { runId, create, ...lease } = write.request;
-    return { runId, lease, ...(create && (lease.concurrency ? inFull(create) : creation(create))) };
+    return { runId, lease, ...(create && (lease.concurrency || create.restore ? inFull(create) : creation(create))) };
   },
   decode: (answers: (Started | number | "locked" | "missing")[], writes) =>
     answers.map((answer, n) => {

@@ -29,7 +29,11 @@ export interface ReadContext {
 }
 
 function listingOf({ schema, withSession }: ReadContext, additions: Additions): ListDialect {
+  const text = `select workflow, status, sum(runs)::float8 as count from ${schema}.dacapo_counts
+    group by 1, 2 having sum(runs) > 0`;
+  const totals = async () => (await withSession((session) => session.query(text))).rows as unknown as RunCount[];
   return {
+    totals: additions.indexes ? totals : undefined,
     runs: () => `${schema}.dacapo_runs r`,
     waits: `${schema}.dacapo_waits w`,
     tags: additions.features ? `${schema}.dacapo_tags t` : undefined,
@@ -49,13 +53,10 @@ function listingOf({ schema, withSession }: ReadContext, additions: Additions): 
 }
 
 export async function countMatching(context: ReadContext, query: CountQuery): Promise<readonly RunCount[]> {
-  const { schema, withSession, scans } = context;
-  const additions = await context.additions();
-  if (!isCountOfTotals(query) || !additions.indexes)
-    return scans.use(() => countRuns(listingOf(context, additions), query));
-  const text = `select workflow, status, sum(runs)::float8 as count from ${schema}.dacapo_counts group by 1, 2`;
-  const { rows } = await scans.use(() => withSession((session) => session.query(text)));
-  return totalsFor(rows as unknown as RunCount[], query);
+  const listing = listingOf(context, await context.additions());
+  return context.scans.use(async () =>
+    listing.totals && isCountOfTotals(query) ? totalsFor(await listing.totals(), query) : countRuns(listing, query),
+  );
 }
 
 export function postgresReader(context: ReadContext): Reader {

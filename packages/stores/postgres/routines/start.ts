@@ -27,7 +27,7 @@ export const start = (schema: string): string =>
         from rows from (jsonb_to_recordset(calls) as ("runId" text, fresh jsonb, lease jsonb))
             with ordinality c (run_id, fresh, lease, n),
           jsonb_to_record(c.fresh) f (workflow text, nonce text, key text, note text, count integer, text text,
-            "group" text, priority integer, "endsAt" bigint, tags jsonb, "createdAt" bigint, "dueAt" bigint),
+            "group" text, priority integer, "endsAt" bigint, tags jsonb, status text, "createdAt" bigint, "dueAt" bigint),
           jsonb_to_record(coalesce(c.lease, '{}')) l (token text, owner text, "leaseMs" bigint)
         where c.fresh is not null and (select true from ${schema}.dacapo_runs where run_id = c.run_id) is null
           and (f.key is null or (select true from ${schema}.dacapo_runs where run_key = f.key and holds_key) is null)
@@ -39,7 +39,7 @@ export const start = (schema: string): string =>
           run_group, priority, ends_at, tags, ready_by
         )
         select coalesce("createdAt", born_ms), born_ms, coalesce(born_ms + "leaseMs", "dueAt", born_ms), 0, count, 0, 0,
-          0, 0, key is not null, true, run_id, workflow, case when token is null then 'pending' else 'running' end,
+          0, 0, key is not null, true, run_id, workflow, case when token is null then coalesce(status, 'pending') else 'running' end,
           token, key, nonce, owner, '{}', '', note, "group", nullif(priority, 0), "endsAt", nullif(tags, '{}'),
           case when "group" is not null or priority <> 0 then born_ms end
         from wanted order by wanted.n on conflict do nothing returning run_id
