@@ -8,7 +8,7 @@ const engine = await (await loadEngine(CONTENDERS[name]))(target);
 answer(
   async (workload: WorkloadName, scale: number) => {
     // Pools close connections that stayed idle while the others had their turn.
-    await engine.run({ steps: 2 });
+    await engine.run?.({ steps: 2 });
     return WORKLOADS[workload].measure(engine, sizeAt(scale));
   },
   () => engine.close(),

@@ -10,6 +10,8 @@ export interface Contender {
 }
 
 const dacapo = { title: "dacapo", module: "./engines/dacapo.ts", exported: "direct" };
+const previous = { module: "./engines/previous.ts", database: "postgres" } as const;
+const queue = { module: "./peers/queues.mjs", database: "postgres", only: ["drain", "start"] } as const;
 const openworkflow = { title: "OpenWorkflow", module: "./peers/openworkflow.mjs", exported: "openworkflow" };
 
 export const CONTENDERS = {
@@ -19,10 +21,27 @@ export const CONTENDERS = {
     title: "dacapo, scheduler",
     exported: "scheduled",
     database: "postgres",
+    only: ["throughput", "wake", "drain", "start"],
+  },
+  encrypted: {
+    ...dacapo,
+    title: "dacapo, encrypted",
+    exported: "encrypted",
+    database: "postgres",
+    only: ["throughput"],
+  },
+  previous: { ...previous, title: "Previous release", exported: "direct" },
+  "previous-scheduler": {
+    ...previous,
+    title: "Previous, scheduler",
+    exported: "scheduled",
     only: ["throughput", "wake"],
   },
   dbos: { title: "DBOS", module: "./peers/dbos.mjs", exported: "dbos", database: "postgres" },
   openworkflow: { ...openworkflow, database: "postgres" },
+  graphile: { ...queue, title: "Graphile Worker", exported: "graphile" },
+  "pg-boss": { ...queue, title: "pg-boss", exported: "pgBoss" },
+  bullmq: { ...queue, title: "BullMQ", exported: "bullmq" },
   limit: { title: "Database limit", module: "./engines/limit.ts", exported: "limit", database: "postgres" },
   "dacapo-sqlite": { ...dacapo, database: "sqlite" },
   "openworkflow-sqlite": { ...openworkflow, database: "sqlite" },

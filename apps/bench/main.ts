@@ -9,7 +9,7 @@ import { compare } from "./comparison.ts";
 import { CONTENDERS, type Contender, type ContenderName } from "./contenders.ts";
 import { TRIALS } from "./growth/index.ts";
 import { sizeAt, sql } from "./measuring.ts";
-import { chart, comparisonTable, table } from "./report.ts";
+import { aimsTable, chart, comparisonTable, table } from "./report.ts";
 import { WORKLOADS, type WorkloadName } from "./workloads.ts";
 
 const USAGE = `Usage: ./do bench [NAME...] [--rounds 3] [--scale 1] [--chart FILE] [--profile]
@@ -78,6 +78,8 @@ try {
       const columns = contenders.filter((name) => of(name).database === database);
       if (columns.length > 0) console.log(`On ${database}:\n\n${comparisonTable(figures, columns)}\n`);
     }
+    const aims = aimsTable(figures);
+    if (aims) console.log(`${aims}\n`);
     if (values.chart) writeFileSync(values.chart, chart(figures));
   }
 

@@ -8,27 +8,43 @@ export function table(head: readonly string[], rows: readonly (readonly string[]
   return [head, head.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
 }
 
-/** How many times better than DBOS. */
-function lead(figures: Figures, workload: WorkloadName, name: ContenderName): number | undefined {
-  const { dbos, [name]: figure } = figures[workload] ?? {};
-  if (dbos === undefined || figure === undefined) return undefined;
-  return WORKLOADS[workload].unit === "ms" ? dbos / figure : figure / dbos;
+/** How many times better than `peer`. */
+function lead(figures: Figures, workload: WorkloadName, name: ContenderName, peer: ContenderName = "dbos") {
+  const [theirs, figure] = [figures[workload]?.[peer], figures[workload]?.[name]];
+  if (theirs === undefined || figure === undefined) return undefined;
+  return WORKLOADS[workload].unit === "ms" ? theirs / figure : figure / theirs;
 }
 
-const times = (ratio: number | undefined) => (ratio === undefined ? "" : `${ratio.toFixed(ratio < 10 ? 1 : 0)}×`);
+const times = (ratio: number) => `${ratio.toFixed(ratio < 3 ? 2 : ratio < 10 ? 1 : 0)}×`;
 
+/** Only the workloads that one of `names` has a figure for. */
 export function comparisonTable(figures: Figures, names: readonly ContenderName[]): string {
-  const withLead = names.includes("dbos") && names.includes("dacapo");
-  const rows = (Object.keys(figures) as WorkloadName[]).map((workload) => {
-    const { title, unit, target } = WORKLOADS[workload];
+  const rows = (Object.keys(figures) as WorkloadName[]).flatMap((workload) => {
+    const { title, unit } = WORKLOADS[workload];
     const cells = names.map((name) => figures[workload]?.[name]).map((figure) => (figure ? rounded(figure) : ""));
-    const over = withLead ? [`**${times(lead(figures, workload, "dacapo"))}**`, `${target}×`] : [];
-    return [`${title} (${unit})`, ...cells, ...over];
+    return cells.some(Boolean) ? [[`${title} (${unit})`, ...cells]] : [];
   });
-  return table(
-    ["Workload", ...names.map((name) => CONTENDERS[name].title), ...(withLead ? ["Over DBOS", "Aim"] : [])],
-    rows,
+  return table(["Workload", ...names.map((name) => CONTENDERS[name].title)], rows);
+}
+
+export function aimsTable(figures: Figures): string | undefined {
+  const rows = (Object.keys(figures) as WorkloadName[]).flatMap((workload) =>
+    (["dacapo", "scheduler"] as const).flatMap((name) => {
+      const {
+        title,
+        aim: [peer, aim],
+      } = WORKLOADS[workload];
+      const ratio = lead(figures, workload, name, peer);
+      if (ratio === undefined) return [];
+      // Where the aim is only to come near the peer, times are compared, and not speeds.
+      const [measured, wanted] =
+        aim > 1
+          ? [`${times(ratio)} as fast`, `${aim}×`]
+          : [`${times(1 / ratio)} the time`, `at most ${rounded(1 / aim)}×`];
+      return [[title, CONTENDERS[name].title, CONTENDERS[peer].title, measured, wanted, ratio >= aim ? "yes" : "no"]];
+    }),
   );
+  return rows.length === 0 ? undefined : table(["Workload", "Through", "Against", "Measured", "Aim", "Met"], rows);
 }
 
 const BARS = [
@@ -42,6 +58,7 @@ export function chart(figures: Figures): string {
   const parts: string[] = [];
   let y = 50;
   for (const workload of Object.keys(figures) as WorkloadName[]) {
+    if (figures[workload]?.dbos === undefined) continue;
     parts.push(`<text x="16" y="${y}" font-weight="600">${WORKLOADS[workload].title.replaceAll("`", "")}</text>`);
     const best = Math.max(...BARS.map(([name]) => lead(figures, workload, name) ?? 0));
     for (const [name, colour] of BARS) {

@@ -1,30 +1,22 @@
 import assert from "node:assert/strict";
-import { execFile, execFileSync } from "node:child_process";
+import { execFile } from "node:child_process";
 import { randomInt, randomUUID } from "node:crypto";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { deliverEvent, type EventStore, executeRun, listRuns, Scheduler, startRun, waitForRun, workflow } from "dacapo";
 import { IN_FLIGHT } from "../engine.ts";
-import { type Child, inFlight, median, type Size, spawnChild, sql, timed, until } from "../measuring.ts";
+import { inFlight, median, sql, timed, until } from "../measuring.ts";
 import { rounded } from "../report.ts";
+import { compressed } from "./compressed.ts";
+import { fairness, schedules } from "./fairness.ts";
 import { alarm, parked } from "./flows.ts";
 import { populate } from "./population.ts";
-
-type Row = [what: string, figure: string];
-
-/** On an empty database. */
-type Trial = (store: EventStore, url: string, size: Size) => Promise<Row[]>;
-
-const count = (n: number) => n.toLocaleString("en-US");
-const pair = (early: number, late: number) => `${rounded(early)} ms, ${rounded(late)} ms`;
-
-async function withWorkers<Result>(url: string, workers: number, work: (...children: Child[]) => Promise<Result>) {
-  const children = Array.from({ length: workers }, () =>
-    spawnChild(new URL("worker-process.ts", import.meta.url), [url]),
-  );
-  return work(...children).finally(() => Promise.all(children.map((child) => child.end())));
-}
+import { search } from "./search.ts";
+import { load } from "./start-up.ts";
+import { streams } from "./streams.ts";
+import { tenfold } from "./tenfold.ts";
+import { count, pair, type Row, type Trial, withWorkers } from "./trial.ts";
 
 /** The median of the hundred gaps that begin at the 100th stamp, and of the last hundred. */
 function earlyAndLate(stamps: readonly number[]): string {
@@ -164,13 +156,17 @@ const check: Trial = async (store, url, size) => {
   return [[`\`dacapo check\` of ${count(runs)} waiting runs of 10 steps`, figure]];
 };
 
-const load: Trial = async (_, __, size) => {
-  const program = 'const began = performance.now(); await import("dacapo"); console.log(performance.now() - began)';
-  const once = () =>
-    Number(
-      execFileSync(process.execPath, ["--input-type=module", "-e", program], { cwd: import.meta.dirname, env: {} }),
-    );
-  return [['`import "dacapo"`', `${rounded(median(Array.from({ length: size(11) }, once)))} ms`]];
+export const TRIALS: Readonly<Record<string, Trial>> = {
+  history,
+  population,
+  heap,
+  timers,
+  check,
+  tenfold,
+  fairness,
+  schedules,
+  search,
+  streams,
+  compressed,
+  load,
 };
-
-export const TRIALS: Readonly<Record<string, Trial>> = { history, population, heap, timers, check, load };

@@ -20,6 +20,9 @@ importers:
       openworkflow:
         specifier: 0.10.1
         version: 0.10.1(@opentelemetry/api@1.10.0)(postgres@3.4.9)
+      pg:
+        specifier: 8.23.1
+        version: 8.23.1
       pg-boss:
         specifier: 12.40.0
         version: 12.40.0(@opentelemetry/api@1.10.0)
