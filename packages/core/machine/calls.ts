@@ -40,10 +40,13 @@ function infoOf({ at, data }: Machine["start"]): RunInfo {
   return Object.freeze({ workflow, key, parent: parent?.runId ?? null, generation, startedAt: at, scheduledAt });
 }
 
+/** The same for all of one execution's contexts. */
+type Shared = Pick<WorkflowContext, "info" | "log"> & { readonly atStart: object | undefined };
+
 /** The `ctx` of a workflow function, or of a race's arm. Its methods need no `this`, so they can be destructured. */
 export function createContext(
   machine: Machine,
-  shared: Pick<WorkflowContext, "info" | "log"> = { info: infoOf(machine.start), log: createLog(machine) },
+  shared: Shared = { info: infoOf(machine.start), log: createLog(machine), atStart: machine.host.captureContext?.() },
   scope?: Scope,
 ): WorkflowContext {
   const inTurn = (call: string, make: (turn: Turn) => Promise<never>) => {
@@ -54,6 +57,8 @@ export function createContext(
     const n = machine.operations.nextCount(request.kind, name);
     // An arm that has lost goes on to the end of that turn, and may be resumed by a promise from outside.
     if (scope?.isLost) return never();
+    const atCall = request.kind === "step" && machine.host.captureContext?.();
+    if (atCall && shared.atStart) (request as Work).context = { atStart: shared.atStart, atCall };
     let operation!: Operation;
     const promise: Promise<unknown> & ArmPromise = new Promise((resolve, reject) => {
       const site = machine.host.callSite?.();

@@ -36,6 +36,7 @@ export interface Host {
   yieldIfDue(): Promise<void> | undefined;
   /** If the caller is inside one of this machine's step bodies: fails that step, and returns the error to throw. */
   refuseInsideStep(machine: Machine, call: string): Error | undefined;
+  readonly captureContext?: (() => object) | undefined;
   readonly callSite?: (() => string | undefined) | undefined;
   log(level: LogLevel, message: string, fields: Record<string, unknown>): void;
   /** Aborts the signal of a running body. */
@@ -146,7 +147,7 @@ export class Machine {
       // A sender's mark is out of view from the next generation on, so the log has to repeat it.
       if (event.type === "successor-required") this.require("successor");
     }
-    if (events.length > 0 && this.waits.open.size > 0) this.waits.markChanged();
+    if (events.length > 0 && this.waits.count > 0) this.waits.markChanged();
   }
 
   /** Puts an attempt off until `at`. */

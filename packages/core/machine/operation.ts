@@ -17,6 +17,12 @@ export interface RetryPolicy {
   readonly rate: Rate | undefined;
 }
 
+/** The host's async context when the workflow's function began, and at a ctx call. */
+export interface CallContext {
+  readonly atStart: object;
+  readonly atCall: object;
+}
+
 /** A step or a compensation: something with a body that is attempted. */
 export interface Work {
   readonly kind: "step" | "compensation";
@@ -31,6 +37,7 @@ export interface Work {
   readonly undo?: { readonly run: Compensation<unknown>; readonly policy: RetryPolicy } | undefined;
   /** The id of the step that a compensation undoes. */
   readonly undoes?: string;
+  context?: CallContext | undefined;
   failedAttempts: number;
   /** An earlier pass may have run its body. */
   mayHaveRun?: boolean;

@@ -86,7 +86,7 @@ export function race(machine: Machine, caller: Caller, arms: Readonly<Record<str
   for (const operation of operations) {
     (operation.rivals ??= []).push(operations);
     operation.racesCode ||= stake.hasCode;
-    if (machine.waits.open.has(operation)) machine.waits.markChanged();
+    machine.waits.enterRace(operation);
   }
 
   const closeLosers = (winner: Stake) => {

@@ -66,6 +66,7 @@ export function stepRequest(
     memoKey: options?.memoKey === undefined ? undefined : checkId(options.memoKey, "memoKey"),
     isPipelined: options?.pipelined === true,
     undo,
+    context: undefined,
     failedAttempts: 0,
     mayHaveRun: false,
   };

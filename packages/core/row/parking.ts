@@ -21,8 +21,8 @@ export function parkedAs(machine: Machine): Parked {
   if (machine.lifecycle.phase === "scheduled") return { status: "sleeping", wakeAt: toIso(machine.startAt) };
   const wake = nextWake(machine);
   const timer = machine.timers.next();
-  let eventName = machine.waits.inServingOrder()[0]?.name;
-  if (eventName === undefined && machine.mailbox.listening.size > machine.waits.open.size) {
+  let eventName = machine.waits.inServingOrder()[0]?.name ?? machine.waits.crowds.keys().next().value;
+  if (eventName === undefined && machine.mailbox.listening.size > machine.waits.count) {
     for (const operation of machine.mailbox.listening) {
       if (!is(operation, "child")) continue;
       eventName = `child:${operation.name}`;

@@ -1,6 +1,7 @@
 import { EXTERNAL_SEQ_BASE, type ExternalEvent } from "../log/events.ts";
 import type { Machine } from "../machine/machine.ts";
 import { is, type Operation, publicId, type Wait } from "../machine/operation.ts";
+import type { Stretch } from "../machine/parts/crowd.ts";
 import type { RunRow } from "../store/contract.ts";
 import { parseRowField } from "./note.ts";
 
@@ -30,6 +31,15 @@ export interface Listing {
   readonly sleeps: readonly { readonly id: string; readonly until: number }[];
 }
 
+interface StoredListing extends Listing {
+  /** Further waits, by name. `turns` has the turn that opened each of `waits`, to put all of them in order. */
+  readonly crowds?: {
+    readonly generation: number;
+    readonly turns: readonly number[];
+    readonly names: readonly (readonly [name: string, stretches: readonly Stretch[]])[];
+  };
+}
+
 const NOTHING: Listing = { seen: 0, waits: [], sleeps: [] };
 const KIND_CHARS_MAX = 100;
 /** Each sleep that loses a `Promise.race` stays open, and a loop would rewrite a longer list at every commit. */
@@ -39,7 +49,18 @@ const SLEEPS_LISTED_MAX = 100;
 export const waitKindTag = (kind: string): string => `\u0001kind:${JSON.stringify(kind.slice(0, KIND_CHARS_MAX))}`;
 
 export function listingOf(row: Pick<RunRow, "runId" | "waits">): Listing {
-  return row.waits === "" ? NOTHING : { ...NOTHING, ...parseRowField(row.runId, "list of waits", row.waits) };
+  if (row.waits === "") return NOTHING;
+  const { crowds, ...listing }: StoredListing = { ...NOTHING, ...parseRowField(row.runId, "list of waits", row.waits) };
+  if (!crowds) return listing;
+  const all = listing.waits.map((wait, index) => ({ wait, turn: crowds.turns[index] as number }));
+  for (const [name, stretches] of crowds.names) {
+    for (const [from, to, turn, step] of stretches) {
+      for (let n = from; n <= to; n++) {
+        all.push({ wait: { id: publicId({ name, n }, crowds.generation), name }, turn: turn + step * (n - from) });
+      }
+    }
+  }
+  return { ...listing, waits: all.sort((a, b) => b.turn - a.turn).map(({ wait }) => wait) };
 }
 
 /** The instant from which an answer to this wait is too late. */
@@ -123,8 +144,11 @@ export const NO_WAITS: WaitsOfRow = { waits: "", waitNames: [] };
 export function listWaits(machine: Machine): WaitsOfRow {
   const { generation, mailbox, deadline } = machine;
   const readUpTo = Math.max(mailbox.readUpTo, mailbox.toReadUpTo);
-  if (machine.waits.open.size === 0 || (deadline ?? Infinity) <= readUpTo) return NO_WAITS;
+  if (machine.waits.count === 0 || (deadline ?? Infinity) <= readUpTo) return NO_WAITS;
 
+  // An entry that is about to be taken may be for any of them.
+  if (mailbox.nextMatch()) machine.waits.disperseCrowds();
+  else machine.waits.formCrowds();
   const describer = new Describer();
   const inOrder = machine.waits
     .inServingOrder()
@@ -133,6 +157,7 @@ export function listWaits(machine: Machine): WaitsOfRow {
   for (const { wait, listed } of inOrder)
     if ((listed.races || listed.arms) && mailbox.answerTo(wait)) decided.add(listed);
   const names = new Set<string>();
+  const turns: number[] = [];
   const waits: string[] = [];
   const served = new Map<string, number>();
   for (const { wait, listed } of inOrder) {
@@ -145,6 +170,7 @@ export function listWaits(machine: Machine): WaitsOfRow {
 
     request.listing = "listed";
     names.add(name);
+    turns.push(wait.turn);
     const plain = JSON.stringify(listed);
     const meta = request.meta?.text;
     waits.push(meta === undefined ? plain : `${plain.slice(0, -1)},"meta":${meta}}`);
@@ -152,7 +178,10 @@ export function listWaits(machine: Machine): WaitsOfRow {
     if (typeof kind === "string") names.add(waitKindTag(kind));
   }
   const sleeps = soonestSleeps(machine);
-  const head = JSON.stringify({ seen: mailbox.length, deadline, sleeps }).slice(0, -1);
+  const crowded = [...machine.waits.crowds].map(([name, { stretches }]) => [name, stretches] as const);
+  for (const [name] of crowded) names.add(name);
+  const crowds = crowded.length > 0 ? { generation, turns, names: crowded } : undefined;
+  const head = JSON.stringify({ seen: mailbox.length, deadline, sleeps, crowds }).slice(0, -1);
   return { waits: `${head},"waits":[${waits.join(",")}]}`, waitNames: [...names] };
 }
 
@@ -165,7 +194,7 @@ export function withoutWaits(row: Pick<RunRow, "runId" | "waits">, ids: Readonly
 
 function soonestSleeps({ waits, mailbox, generation }: Machine): Listing["sleeps"] {
   const sleeps: Listing["sleeps"][number][] = [];
-  for (const sleep of waits.open) {
+  for (const sleep of waits.apart) {
     if (!is(sleep, "sleep")) continue;
     const until = sleep.request.until as number;
     if (until >= (sleeps[SLEEPS_LISTED_MAX - 1]?.until ?? Infinity)) continue;

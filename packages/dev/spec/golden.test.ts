@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { inboxIdOf } from "../../core/ids.ts";
 import { type ExternalEvent, type FinalEvent, isExternal } from "../../core/log/events.ts";
+import { wrapEveryScope } from "../../core/machine/scopes.ts";
 import {
   type Compensation,
   type EventStore,
@@ -36,7 +37,8 @@ function observed({ name, run, options }: WorkflowDefinition<unknown>, attempts:
     const compensate = typeof undo === "function" ? noted(undo) : undo && { ...undo, run: noted(undo.run) };
     return ctx.step(name, (step) => (note(step), body(step)), { ...given, compensate });
   };
-  return workflow(name, (ctx, input) => run({ ...ctx, step: watch(ctx) as never }, input as never), options);
+  const watched = (ctx: WorkflowContext) => wrapEveryScope(ctx, (each) => ({ ...each, step: watch(each) as never }));
+  return workflow(name, (ctx, input) => run(watched(ctx), input as never), options);
 }
 
 /** Each attempt at a step or a compensation whose end is recorded at `from` or later. Transactions have no key. */
@@ -55,7 +57,12 @@ function attemptsEnded(cursor: readonly WorkflowEvent[], from: number): string[]
 function arrive(store: EventStore, runId: string, event: ExternalEvent): Promise<unknown> {
   if (event.type === "retry-requested") return retryRun(store, runId);
   const { seq, at, ...body } = event;
-  return store.append({ runId, id: inboxIdOf(event), body: JSON.stringify(body) });
+  return store.append({
+    runId,
+    id: inboxIdOf(event),
+    body: JSON.stringify(body),
+    evenIfClosed: event.type === "child-finished",
+  });
 }
 
 describe.each(goldenNames())("the golden log %s", (name) => {

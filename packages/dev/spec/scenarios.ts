@@ -37,6 +37,11 @@ const send =
   ({ store, runId }) =>
     deliverEvent(store, runId, name, payload, options);
 
+const append =
+  (type: string, data: object): Act =>
+  ({ store, runId }) =>
+    store.append({ runId, id: `a:${type}`, body: JSON.stringify({ v: 2, type, data }) });
+
 const retry: Act = ({ store, runId }) => retryRun(store, runId);
 
 /** Makes one pass over each due child, in the order of their ids. */
@@ -112,6 +117,23 @@ export const scenarios: Readonly<Record<string, Scenario>> = {
       "3m": send("begin", "zero"),
       "4m": send("word", "two", { wait: "word#0.2" }),
       "5m": send("word", "three"),
+    },
+  },
+  arms: {
+    later: { "1m": send("note", "early"), "2m": send("veto", null, { wait: true }), "3m": send("note", "late") },
+  },
+  restart: {
+    later: { "2h": runChildren("slow"), "3h": retry, "181m": runChildren("slow"), "200m": runChildren("slow") },
+  },
+  "passed-over": {
+    before: ({ store, runId, definition }) => {
+      const parent = workflow("parent", (ctx) => ctx.child(definition, null, { runId }));
+      return executeRun({ workflow: parent, runId: "parent-1", store });
+    },
+    later: {
+      "1m": append("start-folded", { runId: "another-1", input: null }),
+      "2m": append("successor-required", {}),
+      "3m": send("go", "gone"),
     },
   },
   ignorable: { later: { "1m": writeAsLaterVersion, "2m": send("name", "Ada") } },

@@ -6,6 +6,7 @@ import type { Machine } from "../../core/machine/machine.ts";
 import type { Operation, Work } from "../../core/machine/operation.ts";
 import { encodeValue } from "../../core/values/codec.ts";
 import { type Encoded, encodeJson } from "../../core/values/json.ts";
+import { inCallContext } from "./attempt-context.ts";
 import type { Claim } from "./claim.ts";
 import type { Memos } from "./memos.ts";
 import { runInStep, type StepScope } from "../process/scope.ts";
@@ -61,7 +62,7 @@ export class Attempt implements StepScope {
     let end: AttemptEnd;
     let isRetryable = true;
     try {
-      const call = () => runInStep(this, () => body(new Step(this)));
+      const call = () => inCallContext(request.context, () => runInStep(this, () => body(new Step(this))));
       const which = { step: name, attempt: request.failedAttempts + 1 };
       this.#span = startAttemptSpan(this.machine, this.operation);
       const value: unknown = await this.#claim.runBody(which, call, this.#span);
@@ -75,7 +76,7 @@ export class Attempt implements StepScope {
       end = { error, isRetryable: isRetryable && (error === undefined || error !== this.#unstorable) };
     }
     while (this.#pendingMemos?.length) await Promise.all(this.#pendingMemos.splice(0));
-    if (this.#stream) await this.#stream.flushed();
+    if (this.#stream) await this.#writer.inOrderOfEnding(this.#stream.flushed());
     this.#end(end);
   }
 

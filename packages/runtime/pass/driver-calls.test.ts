@@ -1,3 +1,4 @@
+import { AsyncLocalStorage } from "node:async_hooks";
 import { describe, expect, it, vi } from "vitest";
 import { defineRate } from "../../core/rate.ts";
 import {
@@ -179,4 +180,18 @@ it("frees the bytes of the deliveries that a run has consumed", async () => {
   await world.run(reader);
   expect(kept).toBeGreaterThan(0);
   expect((await world.store.get("r"))?.untakenBytes).toBe(kept);
+});
+
+it("lays what the code set around a call over the context of the caller who resumes it", async () => {
+  const [tenant, request] = [new AsyncLocalStorage<string>(), new AsyncLocalStorage<string>()];
+  const seen = () => `${tenant.getStore()} ${request.getStore()}`;
+  const billing = workflow("billing", async (ctx) => {
+    const inside = await tenant.run("north", () => ctx.waitForEvent("go").then(() => ctx.step("bill", seen)));
+    return [inside, await ctx.step("after", seen)];
+  });
+  const world = new World();
+  const run = (name: string) => tenant.run(name, () => request.run(name, () => world.run(billing)));
+  await run("first");
+  await deliverEvent(world.store, "r", "go");
+  expect((await run("second")).output).toEqual(["north second", "second second"]);
 });

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { Limits } from "../../core/limits.ts";
 import type { Host } from "../../core/machine/machine.ts";
 import { yieldIfDue, refuseInsideStep, runTurn } from "../process/scope.ts";
+import { captureAsyncContext } from "./attempt-context.ts";
 import type { Logger } from "../types.ts";
 
 export interface HostOptions extends Partial<Pick<Host, "now" | "random" | "uuid" | "callSite" | "signal" | "wake">> {
@@ -23,6 +24,7 @@ export function createHost({ limits, logger, now, random, uuid, callSite, signal
     yieldIfDue,
     refuseInsideStep,
     callSite,
+    captureContext: captureAsyncContext,
     log(level, message, fields) {
       try {
         const sent: unknown = logger?.[level](message, fields);

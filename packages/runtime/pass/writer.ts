@@ -22,6 +22,7 @@ export class Writer {
   chars: number;
   /** The last claim ended without a release. */
   readonly isTakeover: boolean;
+  #lastEnd: Promise<void> | undefined;
   #failure: { readonly error: unknown } | undefined;
   #listing: WaitsOfRow | undefined;
   #hasChildren: boolean;
@@ -46,6 +47,11 @@ export class Writer {
     this.machine.host.wake();
   }
 
+  /** Bodies that wait for their streams are heard in the order in which they ended, whichever is flushed first. */
+  inOrderOfEnding(flushed: Promise<void>): Promise<void> {
+    return (this.#lastEnd = this.#lastEnd?.then(() => flushed) ?? flushed);
+  }
+
   throwIfFailed(): void {
     if (this.#failure) throw this.#failure.error;
   }
@@ -59,6 +65,8 @@ export class Writer {
       const stored = await claim.ask(() =>
         (isThorough ? claim.store : claim).read({ runId: row.runId, inboxFrom: from }),
       );
+      // A run that was deleted while we stalled has an empty inbox, which is no damage.
+      if (from + stored.inbox.length < row.inboxLength) await claim.confirm();
       machine.receive((await loadDecoder()).inbox(row.runId, stored.inbox, from, row.inboxLength));
       this.chars += charsOf(stored);
     }
@@ -113,9 +121,8 @@ export class Writer {
       await claim.commit({ batch, patch: NO_WAITS });
       this.confirm(batch);
     }
-    const history = await claim.ask(() => loadHistory(claim, claim.row));
-    // A longer log is a successor's.
-    await claim.confirm();
+    // A log that is longer, or gone, is a successor's doing.
+    const history = await claim.ask(() => loadHistory(claim, claim.row)).finally(() => claim.confirm());
     await overturn(machine, history, claim.note);
   }
 

@@ -76,7 +76,14 @@ function compensationOf(step: Operation<Work>): Operation<Work> {
     const subject = () => `result of step ${quote(step.name)}`;
     await run(result && (await decodeValue(JSON.parse(result.text), result.revive, schema, subject)), context);
   };
-  const request: Work = { kind: "compensation", body, policy, undoes: step.id, failedAttempts: 0 };
+  const request: Work = {
+    kind: "compensation",
+    body,
+    policy,
+    undoes: step.id,
+    context: step.request.context,
+    failedAttempts: 0,
+  };
   return newOperation(request, step.name, step.n, step.turn, {
     resolve: ignore,
     reject: ignore,
