@@ -36,9 +36,17 @@ export async function connect(url: string, { driverOptions }: Settings): Promise
     if (client.options.db) await client.select(client.options.db);
     return client;
   } catch (error) {
-    client.disconnect();
+    hangUp(client);
     throw firstError ?? error;
   }
+}
+
+const hungUp = new WeakSet<Redis>();
+
+/** Once only: many calls may fail together, and each `disconnect` leaves a listener on the socket. */
+export function hangUp(client: Redis): void {
+  if (!hungUp.has(client)) client.disconnect();
+  hungUp.add(client);
 }
 
 interface Open {
@@ -90,7 +98,7 @@ export class Connection {
         const message = messageOf(error);
         if (message.startsWith("NOSCRIPT")) return client.call("eval", [script.source, ...args]);
         // After a failover this server is a replica, and a new connection may reach the primary.
-        if (/\bREADONLY\b/.test(message)) client.disconnect();
+        if (/\bREADONLY\b/.test(message)) hangUp(client);
         throw error;
       });
       const reached = replicas > 0 ? await replicated(undefined) : 0;
@@ -105,7 +113,7 @@ export class Connection {
 
   /** Fails the calls in flight. The next call connects again. */
   drop(): void {
-    this.#client?.disconnect();
+    if (this.#client) hangUp(this.#client);
   }
 
   close(): void {
@@ -125,7 +133,7 @@ export class Connection {
     const isMistaken =
       !this.#settings.isCluster && /^cluster_enabled:1/m.test(await client.info("cluster").catch(() => ""));
     if (isMistaken || this.#isClosed) {
-      client.disconnect();
+      hangUp(client);
       throw isMistaken ? clusterNodeError(this.url) : closedError();
     }
     // WAIT holds up its connection, so the writes that end meanwhile share the next one.

@@ -1,9 +1,10 @@
 import { messageOf, quote, refusal, WorkflowError } from "../../core/errors.ts";
 import { redactUrl } from "../shared/url.ts";
 import { FORMAT_VERSION } from "./lua/script.ts";
+import type { Settings } from "./options.ts";
 
 const PASSING_REPLY =
-  /\b(LOADING|BUSY|READONLY|MASTERDOWN|NOREPLICAS|TRYAGAIN|CLUSTERDOWN|UNBLOCKED|max number of clients)\b|^(MOVED|ASK) |WAIT cannot be used with/;
+  /\b(LOADING|BUSY|READONLY|MASTERDOWN|NOREPLICAS|CLUSTERDOWN|UNBLOCKED|max number of clients)\b|^MOVED |WAIT cannot be used with/;
 const NETWORK_CODE = /^E(CONN\w+|TIMEDOUT|PIPE|HOST\w+|NET\w+|AI_AGAIN|NOTFOUND|ADDRNOTAVAIL|[MN]FILE|NOBUFS|NOENT)$/;
 /** The driver's own errors have no code. */
 const LOST_CONNECTION =
@@ -27,9 +28,9 @@ export function notSetUpError(url: string, prefix: string): WorkflowError {
 }
 
 /** The driver's error is never the `cause`: it carries the command's arguments, which are payloads or a password. */
-export function translate(error: unknown, url: string, prefix: string): WorkflowError {
+export function translate(error: unknown, url: string, { prefix, isCluster }: Settings): WorkflowError {
   if (error instanceof WorkflowError) return error;
-  const server = `Redis at ${redactUrl(url)}`;
+  const server = `${isCluster ? "The Redis cluster's node" : "Redis"} at ${redactUrl(url)}`;
   const code = error instanceof Error && "code" in error ? String(error.code) : "";
   const message = (messageOf(error) || code).replace(/\.?( script: .*)?$/s, "");
   const isReply = error instanceof Error && error.name === "ReplyError";
@@ -43,7 +44,16 @@ export function translate(error: unknown, url: string, prefix: string): Workflow
   }
   if (message.includes("non local key")) return clusterNodeError(url);
   if (message.includes("cluster support disabled")) {
-    return refusal("store-refused", `${server} is not a node of a cluster. Pass it as url, without "+cluster".`);
+    return refusal(
+      "store-refused",
+      `Redis at ${redactUrl(url)} is not a node of a cluster. Pass it as url, without "+cluster".`,
+    );
+  }
+  if (/^(TRYAGAIN|ASK) /.test(message)) {
+    return refusal(
+      "store-unavailable",
+      `${server} is moving a slot of the store. Try again, or if the move has stalled, run redis-cli --cluster fix.`,
+    );
   }
   if (/\b(OOM|MISCONF)\b/.test(message)) {
     return refusal("store-unavailable", `${server} is out of memory or disk: ${message}. Make room, or purge runs.`);

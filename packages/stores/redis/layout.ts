@@ -30,7 +30,8 @@ export function singlePrimary(settings: Settings): Layout {
   const partitions = [{ index: 0, prefix, slot: 0 }];
   return {
     partitions: async () => partitions,
-    reach: (_, work) => work(primary).catch((error: unknown) => Promise.reject(translate(error, primary.url, prefix))),
+    reach: (_, work) =>
+      work(primary).catch((error: unknown) => Promise.reject(translate(error, primary.url, settings))),
     primaries: async () => ({ byUrl: new Map([[primary.url, partitions]]) }),
     close: () => primary.close(),
   };

@@ -7,7 +7,7 @@ import * as Schedule from "effect/Schedule";
 import * as Scope from "effect/Scope";
 import type { Redis } from "ioredis";
 import { unrefClock } from "../shared/unref-clock.ts";
-import { connect } from "./connection.ts";
+import { connect, hangUp } from "./connection.ts";
 import type { Layout, Partition } from "./layout.ts";
 import type { Settings } from "./options.ts";
 
@@ -50,7 +50,7 @@ export class Subscriber {
         Effect.gen(function* () {
           const client = yield* Effect.acquireRelease(
             Effect.tryPromise(() => connect(url, settings)),
-            (opened) => Effect.sync(() => opened.disconnect()),
+            (opened) => Effect.sync(() => hangUp(opened)),
           );
           const byChannel = new Map(partitions.map((each) => [`${each.prefix}${channel}:${settings.database}`, each]));
           const hear = (name: string, message: string) => listener.onMessage(message, byChannel.get(name) as Partition);
@@ -98,7 +98,7 @@ export class Subscriber {
       );
     });
     clearTimeout(timer);
-    if (!isAnswered) for (const client of clients) client.disconnect();
+    if (!isAnswered) for (const client of clients) hangUp(client);
     return isAnswered && clients === this.#clients;
   }
 

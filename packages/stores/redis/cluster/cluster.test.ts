@@ -184,6 +184,20 @@ describeWith("redis", "A cluster of three primaries with a replica each", () => 
     }
   });
 
+  it("leaves a full group's partitions alone, and looks at a bounded share of them when it has room", async () => {
+    const s = open(fresh({ partitions: 128 }));
+    await queue(s, "a", 500);
+    const limit = inTurns({ perGroup: 1 });
+    let [held = ""] = await takeTurns(s, limit);
+    const seen = watchScripts();
+    const scriptsOf = async (work: () => Promise<unknown>) => ((seen.scripts = 0), await work(), seen.scripts);
+    await vi.waitFor(async () => expect(await scriptsOf(() => takeTurns(s, limit))).toBeLessThanOrEqual(2), PATIENT);
+    for (const _ of range(3)) {
+      await s.commit(held, { token: "due", release: { dueAt: null } });
+      expect(await scriptsOf(async () => ([held = ""] = await takeTurns(s, limit)))).toBeLessThan(45);
+    }
+  });
+
   it.each(range(4))("gives a key to one run, after a start that died after %i writes", async (writes) => {
     const options = fresh();
     const [dying, other] = [open(options), open(options)];

@@ -72,7 +72,7 @@ export class ClusterLayout implements Layout {
         const redirection = /^(MOVED|ASK|TRYAGAIN) /.exec(messageOf(error))?.[1];
         const remapped = redirection === "TRYAGAIN" ? undefined : this.#remap().catch(() => {});
         const mayWait = isHurried ? redirection === "MOVED" && tries === 0 : performance.now() < giveUpAt;
-        if (!redirection || !mayWait) throw translate(error, primary.url, this.#settings.prefix);
+        if (!redirection || !mayWait) throw translate(error, primary.url, this.#settings);
         await remapped;
         if (this.#primaryOf(slot) === primary) await sleep(Math.min(2 ** tries, MOVE_PAUSE_MS_MAX));
       }
@@ -137,7 +137,7 @@ export class ClusterLayout implements Layout {
         .use(({ client }) => client.call("cluster", "slots"))
         .then(
           (reply) => ({ reply: reply as SlotsReply, asked: new URL(node.url).hostname }),
-          (error: unknown) => Promise.reject(translate(error, node.url, this.#settings.prefix)),
+          (error: unknown) => Promise.reject(translate(error, node.url, this.#settings)),
         );
     // A few at a time, in no fixed order, so that neither a dead node nor one with an old map always has the say.
     const shuffled = nodes.map((node) => ({ node, order: Math.random() })).sort((a, b) => a.order - b.order);

@@ -38,7 +38,7 @@ export class Claimer {
   readonly #catchUp: () => Promise<Outlook | undefined>;
   readonly #turns = new Turns();
   readonly #lookedAt = new Map<Partition, number>();
-  /** Those that had runs to claim at their last look. */
+  /** Those that had due runs at their last look. */
   readonly #busy = new Set<Partition>();
   #looks = 0;
   #checkedAt = performance.now();
@@ -147,7 +147,8 @@ export class Claimer {
       }
       const isIdle = offers.every(({ lines, isCut }) => lines.length === 0 && !isCut);
       if (isIdle) call.done.add(partition);
-      this.#busy[isIdle ? "delete" : "add"](partition);
+      if (isIdle && offers.every(({ blocked }) => blocked.length === 0)) this.#busy.delete(partition);
+      else this.#busy.add(partition);
       return offers;
     } catch (error) {
       call.errors.push(error);

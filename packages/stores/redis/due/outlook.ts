@@ -1,14 +1,14 @@
 import { entryOf } from "../../shared/maps.ts";
 import type { Partition } from "../layout.ts";
-import type { Asked, Offer } from "./offers.ts";
+import { type Asked, groupOf, type Offer } from "./offers.ts";
 
 /** What is remembered of one workflow in one partition. */
 interface Memory {
   /** The kind of claim that it was learnt for. */
   kind: string | undefined;
-  /** Nothing but what is `blocked` can be claimed before this. */
+  /** Until then, only runs of `groups` can be claimed, and only if they get a slot. */
   nextAt: number;
-  blocked: Offer["blocked"];
+  groups: readonly string[] | "all";
   /** Counts the news, so that a look which was under way meanwhile does not wipe it out. */
   news: number;
 }
@@ -36,12 +36,14 @@ export class Outlook {
   /** Call it before a look. Returns the function to call with the answer. */
   learn(partition: Partition, asked: Asked, kind: string): (offer: Offer, now: number) => void {
     const ofWorkflow = entryOf(this.#byWorkflow, asked.workflow, () => new Map());
-    const memory = entryOf(ofWorkflow, partition, (): Memory => ({ kind: undefined, nextAt: 0, blocked: [], news: 0 }));
+    const memory = entryOf(ofWorkflow, partition, (): Memory => ({ kind: undefined, nextAt: 0, groups: [], news: 0 }));
     const [news, askedAt] = [memory.news, performance.now()];
     return ({ lines, blocked, nextAt, isCut }, now) => {
       this.#clockLeads.set(partition, now + 1 - askedAt);
-      const isSettled = lines.length === 0 && !isCut && memory.news === news;
-      Object.assign(memory, { kind: `${kind} ${asked.isLimited}`, nextAt: isSettled ? nextAt : 0, blocked });
+      const groups = lines.flatMap(({ name }) => (name.startsWith("L") ? [groupOf(name)] : []));
+      memory.kind = `${kind} ${asked.isLimited}`;
+      memory.nextAt = groups.length === lines.length && memory.news === news ? nextAt : 0;
+      memory.groups = isCut || blocked === "all" ? "all" : [...blocked, ...groups];
     };
   }
 
@@ -55,11 +57,11 @@ export class Outlook {
   ): { inMs: number; isFull: boolean } {
     const memory = this.#byWorkflow.get(asked.workflow)?.get(partition);
     if (memory?.kind !== `${kind} ${asked.isLimited}`) return { inMs: 0, isFull: false };
-    const { blocked, nextAt } = memory;
+    const { groups, nextAt } = memory;
     const isStillBlocked =
-      asked.isFull || (blocked !== "all" && blocked.every((group) => Object.hasOwn(asked.fullGroups, group)));
+      asked.isFull || (groups !== "all" && groups.every((group) => Object.hasOwn(asked.fullGroups, group)));
     const now = givenNow ?? performance.now() + (this.#clockLeads.get(partition) ?? Infinity);
     const isDue = !isStillBlocked || nextAt <= Math.max(now, dueBy);
-    return { inMs: isDue ? 0 : Math.ceil(nextAt - now), isFull: blocked.length > 0 };
+    return { inMs: isDue ? 0 : Math.ceil(nextAt - now), isFull: groups.length > 0 };
   }
 }
