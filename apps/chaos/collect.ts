@@ -16,7 +16,9 @@ async function* pagesOf(reader: Reader, statuses?: readonly RunStatus[]): AsyncI
   }
 }
 
-const isPending = ({ dueAt, token }: Row) => dueAt !== null || token !== null;
+/** A run that is blocked by its own code is tried again now and then, in case a deploy has mended it. */
+const isPending = ({ dueAt, token, workflow, status }: Row) =>
+  (dueAt !== null || token !== null) && !(workflow === "careless" && status === "blocked");
 
 /** Whether no run has anything left to do. */
 export async function isQuiet(reader: Reader): Promise<boolean> {

@@ -39,7 +39,8 @@ const fromMs = Date.now();
 const deadline = fromMs + trial.limitMs;
 const brief = { ...trial, address: database.address, evidence: folder };
 const workers = SKEWS_MS.map(
-  (skewMs, n) => new Actor("worker", { ...brief, name: `worker-${n}`, ...(hasOwnClock(store) && { skewMs }) }),
+  (skewMs, n) =>
+    new Actor("worker", { ...brief, name: `worker-${n}`, hasOldCode: n === 0, ...(hasOwnClock(store) && { skewMs }) }),
 );
 const senders = Array.from({ length: SENDERS }, (_, index) => {
   const share = { index, of: SENDERS, fromMs, forMs: trial.sendingMs };

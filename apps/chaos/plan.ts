@@ -2,15 +2,19 @@ import { randomFor } from "./random.ts";
 import { hasFeatures, hasSql, type StoreName } from "./stores.ts";
 
 const PLAIN_KINDS = ["order", "saga", "family", "deadline", "cancelled", "endless"] as const;
-/** `fleeting` has a child that is deleted as it ends. `veto` races a function against an answer. */
-const DELICATE_KINDS = ["fleeting", "veto", "debounced"] as const;
+/**
+ * `fleeting` has a child that is deleted as it ends. `veto` races a function against an answer. `revised` has a patch
+ * that one worker's code lacks.
+ */
+const DELICATE_KINDS = ["fleeting", "veto", "revised", "debounced"] as const;
 const FLOW_KINDS = ["limited", "rated"] as const;
 
 /**
  * `poison` kills every worker that runs it. `stuck` blocks its first worker until another has taken it over, and
  * `frozen` does so inside a transaction. `hung` has a step that never ends. `hoard` is sent more than its inbox holds.
+ * `careless` lets a promise of its own reject.
  */
-type RareKind = "poison" | "stuck" | "frozen" | "hung" | "hoard";
+type RareKind = "poison" | "stuck" | "frozen" | "hung" | "hoard" | "careless";
 
 export type Kind = (typeof PLAIN_KINDS | typeof DELICATE_KINDS | typeof FLOW_KINDS)[number] | RareKind;
 
@@ -84,6 +88,7 @@ function rareKindsFor({ store, fenced, onlyFlow, workflows }: Workload): Partial
     2: isLarge || store === "sqlite" ? "hung" : undefined,
     3: freezes ? "frozen" : "stuck",
     5: hasFeatures(store) ? "hoard" : undefined,
+    6: "careless",
     8: "stuck",
   };
 }

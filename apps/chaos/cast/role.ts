@@ -12,6 +12,8 @@ export interface Brief extends Workload {
   readonly leaseMs: number;
   /** How far the process's `Date.now` is off. */
   readonly skewMs?: number;
+  /** It is of the deploy before the others'. */
+  readonly hasOldCode?: boolean;
   /** A sender takes every `of`th plan, and spreads them over `forMs` from `fromMs` on. */
   readonly share?: { readonly index: number; readonly of: number; readonly fromMs: number; readonly forMs: number };
 }

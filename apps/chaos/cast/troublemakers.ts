@@ -46,6 +46,14 @@ const poison = workflow("poison", async (ctx) => {
 
 const hung = workflow("hung", (ctx) => ctx.step("ignore the signal", () => new Promise(() => {})), { timeout: "2s" });
 
+/** That may stop the run, but not the process. */
+const careless = workflow("careless", async (ctx) => {
+  await sleep(10);
+  const price = sleep(50).then(() => Promise.reject(new Error("The price service is down, as planned.")));
+  await ctx.step("wait", () => {});
+  return price;
+});
+
 const hoard = workflow("hoard", (ctx) => ctx.sleep("30d"));
 
-export const troublemakers = { stuck, frozen, poison, hung, hoard };
+export const troublemakers = { stuck, frozen, poison, hung, careless, hoard };

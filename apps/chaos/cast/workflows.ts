@@ -1,6 +1,7 @@
 import { type WorkflowContext, workflow } from "dacapo";
 import type { Input } from "../plan.ts";
 import { flowWorkflows } from "./flow.ts";
+import { brief } from "./role.ts";
 import { stepsOf } from "./steps.ts";
 import { troublemakers } from "./troublemakers.ts";
 
@@ -74,9 +75,17 @@ const veto = workflow("veto", async (ctx) => {
   return [];
 });
 
+const revised = workflow("revised", async (ctx) => {
+  const steps = stepsOf(ctx);
+  await steps.step(!brief.hasOldCode && ctx.patched("new pricing") ? "price anew" : "price");
+  await ctx.sleep(50);
+  await steps.step("ship");
+  return [];
+});
+
 /** By the kind of plan that starts each, where one does. */
 export const workflows = {
-  ...{ order, saga, family, child, deadline, cancelled, endless, fleeting, payer, veto },
+  ...{ order, saga, family, child, deadline, cancelled, endless, fleeting, payer, veto, revised },
   ...troublemakers,
   ...flowWorkflows,
 };

@@ -1,5 +1,5 @@
 import { LIMITS, RATE_PER_MS, STARTS, TICK_MS } from "../plan.ts";
-import { type Evidence, type Findings, ofType } from "./facts.ts";
+import { type Evidence, type Findings, ofType, type StoredRun } from "./facts.ts";
 
 /** How long after its turn under the rate a body may note its time, on a busy machine. */
 const LAG_MS = 100;
@@ -65,11 +65,17 @@ export function* checkRate({ notes, bounds, thaws }: Evidence): Findings {
 }
 
 /** A tick's one step is named for its time. */
+const timeOf = ({ log }: StoredRun) => Date.parse(String(ofType(log, "step-started")[0]?.name));
+
 export function* checkTicks({ runs, bounds }: Evidence): Findings {
   const ticks = runs.filter(({ workflow }) => workflow === "tick");
-  const times = ticks.map(({ log }) => Date.parse(String(ofType(log, "step-started")[0]?.name))).sort((a, b) => a - b);
+  const times = ticks.map(timeOf).sort((a, b) => a - b);
   if (bounds.hasSchedule && times.length < 2)
     yield ["tick not started once", `only ${times.length} ticks were started`];
+  for (const run of ticks) {
+    const earlyMs = timeOf(run) - run.createdAt;
+    if (earlyMs > 1) yield ["wrong outcome", `${run.runId} was started ${earlyMs} ms before its time`];
+  }
   for (const [n, time] of times.slice(1).entries()) {
     const gapMs = time - (times[n] as number);
     if (gapMs !== TICK_MS) yield ["tick not started once", `the tick of ${time} follows the last by ${gapMs} ms`];

@@ -7,6 +7,7 @@ const ENDINGS: Partial<Record<Kind, string>> = {
   cancelled: "cancelled",
   hoard: "cancelled",
   hung: "failed",
+  careless: "blocked",
   poison: "blocked",
 };
 const CAUSES: Partial<Record<Kind, string>> = { saga: "Declined, as planned", hung: "workflow-timeout" };
@@ -26,7 +27,7 @@ export function* checkOutcome(facts: Case): Findings {
   const expected = (plan && ENDINGS[plan.kind]) ?? "completed";
   const final = finalOf(run);
   if (expected === "blocked") {
-    if (run.status !== expected) yield ["run stranded", `it kills its workers and is ${run.status}, not blocked`];
+    if (run.status !== expected) yield ["run stranded", `it cannot be run, and is ${run.status}, not blocked`];
     return;
   }
   if (!final || run.pending) return yield ["run stranded", `it is ${run.status}${final ? ", and still due" : ""}`];
