@@ -1,62 +1,36 @@
+import { once } from "node:events";
 import { mkdirSync } from "node:fs";
-import { MemoryEventStore } from "dacapo";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { Scheduler } from "dacapo";
+import { toNodeListener } from "dacapo/http";
 import { SqliteEventStore } from "dacapo/sqlite";
-import { Desk } from "./desk.ts";
 import { modelFrom } from "./model.ts";
 import { Shop } from "./shop.ts";
-import { supportWorkflow } from "./support.ts";
+import { supportChat } from "./support.ts";
+import { webHandler } from "./web.ts";
 
 const usage = `Commands:
-  (none)                   a short tour, in memory
-  ask TICKET MESSAGE       a customer writes; the orders are 1001 and 1002
-  inbox                    the calls that wait for approval
-  approve TICKET [CENTS]   approves, or approves another amount
-  deny TICKET [REASON]
-  continue TICKET          goes on after a retry delay or a deadline
-The model is scripted, unless OPENAI_API_KEY is set. OPENAI_MODEL chooses the real one.`;
+  (none)   serves the page and answers its chats
+  web      only serves the page, on PORT (default 3000)
+  worker   only answers; start any number, and kill them at will
+The model is scripted, unless OPENAI_API_KEY is set. OPENAI_MODEL chooses the real one.
+Chats are kept in .dacapo/runs.db, where "dacapo approvals" and the dashboard find the refunds that wait.`;
 
-const model = modelFrom(process.env);
-const by = process.env.USER || "support";
-
-const approve = (desk: Desk, ticket: string, cents: number | undefined) =>
-  desk.decide(ticket, by, ({ input }) => ({
-    approved: true,
-    input: cents === undefined ? undefined : { ...(input as object), cents },
-  }));
-
-async function tour(): Promise<void> {
-  const desk = new Desk(new MemoryEventStore(), supportWorkflow(model, new Shop(":memory:")));
-  console.log("A small refund needs nobody.");
-  await desk.work("ticket-1", "The kettle of order 1001 leaks. Please refund it.");
-  console.log("\nA large one parks its run.");
-  await desk.work("ticket-2", "The espresso machine of order 1002 came with a dent. Please refund it.");
-  console.log("\nA person approves a smaller amount.");
-  await approve(desk, "ticket-2", 10_000);
-}
-
-function perform(desk: Desk, command: string, ticket: string | undefined, words: string | undefined): Promise<void> {
-  if (command === "inbox") return desk.inbox();
-  if (ticket === undefined) throw new Error(usage);
-  if (command === "ask" && words !== undefined) return desk.work(ticket, words);
-  if (command === "continue") return desk.work(ticket);
-  if (command === "deny") return desk.decide(ticket, by, () => ({ approved: false, reason: words }));
-  if (command !== "approve" || !/^-?\d*$/.test(words ?? "")) throw new Error(usage);
-  return approve(desk, ticket, words === undefined ? undefined : Number(words));
-}
-
-async function main([command, ticket, ...words]: string[]): Promise<void> {
-  if (command === undefined) return tour();
+async function main(command: string | undefined): Promise<void> {
+  if (command !== undefined && command !== "web" && command !== "worker") throw new Error(usage);
   mkdirSync(".dacapo", { recursive: true });
   const store = new SqliteEventStore(".dacapo/runs.db");
-  try {
-    const desk = new Desk(store, supportWorkflow(model, new Shop(".dacapo/shop.db")));
-    await perform(desk, command, ticket, words.join(" ") || undefined);
-  } finally {
-    await store.close();
+  const chat = supportChat(modelFrom(process.env), new Shop(".dacapo/shop.db"));
+  if (command !== "worker") {
+    const server = createServer(toNodeListener(await webHandler(store, chat)));
+    await once(server.listen(Number(process.env.PORT ?? 3000), "127.0.0.1"), "listening");
+    console.log(`Open http://127.0.0.1:${(server.address() as AddressInfo).port}/`);
   }
+  if (command !== "web") new Scheduler({ store, workflows: [chat] }).start();
 }
 
-await main(process.argv.slice(2)).catch((error: Error) => {
+await main(process.argv[2]).catch((error: Error) => {
   console.error(error.message);
   process.exitCode = 1;
 });

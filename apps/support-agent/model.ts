@@ -1,9 +1,14 @@
+import { setTimeout as pause } from "node:timers/promises";
 import { createOpenAI } from "@ai-sdk/openai";
 import type { LanguageModel } from "ai";
 import { MockLanguageModelV4 } from "ai/test";
 
-type Prompt = Parameters<MockLanguageModelV4["doGenerate"]>[0]["prompt"];
-type Part = Awaited<ReturnType<MockLanguageModelV4["doGenerate"]>>["content"][number];
+type Prompt = Parameters<MockLanguageModelV4["doStream"]>[0]["prompt"];
+type Part = { type: "text"; text: string } | { type: "tool-call"; toolCallId: string; toolName: string; input: string };
+
+const POLICY =
+  "You may return anything within thirty days of its delivery. We refund small orders at once, and a member of our " +
+  "staff looks at the larger ones, usually on the same day. The money goes back to the card that you paid with.";
 
 const say = (text: string): Part => ({ type: "text", text });
 
@@ -12,8 +17,9 @@ function nextPart(prompt: Prompt): Part {
   const call = (toolName: string, input: object): Part => {
     return { type: "tool-call", toolCallId: `call_${toolName}`, toolName, input: JSON.stringify(input) };
   };
-  const orderId = /\b\d{4}\b/.exec(JSON.stringify(prompt.find(({ role }) => role === "user")))?.[0];
-  if (orderId === undefined) return say("Which order is this about?");
+  const asked = JSON.stringify(prompt.findLast(({ role }) => role === "user"));
+  const orderId = /\b\d{4}\b/.exec(asked)?.[0];
+  if (orderId === undefined) return say(/polic|return/i.test(asked) ? POLICY : "Which order is this about?");
   const last = prompt.at(-1);
   const result = last?.role === "tool" ? last.content.find((part) => part.type === "tool-result") : undefined;
   if (!result) return call("lookUpOrder", { orderId });
@@ -28,24 +34,31 @@ function nextPart(prompt: Prompt): Part {
   return call("refund", { orderId, cents: paidCents - refundedCents });
 }
 
-function scriptedModel(): LanguageModel {
-  return new MockLanguageModelV4({
-    async doGenerate({ prompt }) {
-      const part = nextPart(prompt);
-      return {
-        content: [part],
-        finishReason: { unified: part.type === "text" ? "stop" : "tool-calls", raw: undefined },
-        usage: {
-          inputTokens: { total: 0, noCache: 0, cacheRead: 0, cacheWrite: 0 },
-          outputTokens: { total: 0, text: 0, reasoning: 0 },
-        },
-        warnings: [],
-      };
-    },
-  });
+/** A word at a time, as a real model writes. */
+async function* write(part: Part, wordMs: number, signal: AbortSignal | undefined) {
+  if (part.type === "tool-call") yield part;
+  else {
+    yield { type: "text-start", id: "text" };
+    for (const delta of part.text.split(/(?= )/)) {
+      yield { type: "text-delta", id: "text", delta };
+      await pause(wordMs, undefined, { signal });
+    }
+    yield { type: "text-end", id: "text" };
+  }
+  const finishReason = { unified: part.type === "text" ? "stop" : "tool-calls", raw: undefined };
+  yield { type: "finish", finishReason, usage: { inputTokens: { total: 0 }, outputTokens: { total: 0 } } };
 }
 
-/** A script, unless there is a key. */
-export function modelFrom({ OPENAI_API_KEY: apiKey, OPENAI_MODEL: modelId }: NodeJS.ProcessEnv): LanguageModel {
-  return apiKey ? createOpenAI({ apiKey })(modelId || "gpt-5-mini") : scriptedModel();
+/** A script, unless there is a key. `WORD_MS` sets the script's pace. */
+export function modelFrom({
+  OPENAI_API_KEY: apiKey,
+  OPENAI_MODEL: modelId,
+  WORD_MS = "120",
+}: NodeJS.ProcessEnv): LanguageModel {
+  if (apiKey) return createOpenAI({ apiKey })(modelId || "gpt-5-mini");
+  return new MockLanguageModelV4({
+    doStream: async ({ prompt, abortSignal }) => ({
+      stream: ReadableStream.from(write(nextPart(prompt), Number(WORD_MS), abortSignal)) as never,
+    }),
+  });
 }

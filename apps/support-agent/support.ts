@@ -1,6 +1,5 @@
 import { type LanguageModel, tool } from "ai";
-import { type WorkflowDefinition, workflow } from "dacapo";
-import { agentStep } from "dacapo/ai";
+import { type ChatWorkflow, chatWorkflow } from "dacapo/ai";
 import { z } from "zod";
 import type { Shop } from "./shop.ts";
 
@@ -25,13 +24,12 @@ const toolsOf = (shop: Shop) => ({
   }),
 });
 
-/** Answers one message from a customer. A refund on an order of over $50 waits up to two weeks for a person. */
-export function supportWorkflow(model: LanguageModel, shop: Shop): WorkflowDefinition<string, string> {
-  return workflow("support", async (ctx, message: string) => {
-    const { text } = await agentStep(ctx, "support", {
+/** A customer's chat. A refund on an order of over $50 waits up to two weeks for a person. */
+export function supportChat(model: LanguageModel, shop: Shop): ChatWorkflow {
+  return chatWorkflow("support", {
+    agent: () => ({
       model,
       system,
-      prompt: message,
       tools: toolsOf(shop),
       toolApproval: {
         // By the order, not by the amount, which a model could split over several calls.
@@ -44,7 +42,6 @@ export function supportWorkflow(model: LanguageModel, shop: Shop): WorkflowDefin
       maxSteps: 8,
       // Sends earlier turns in full, not as references to a copy that the provider may have dropped weeks later.
       providerOptions: { openai: { store: false } },
-    });
-    return text;
+    }),
   });
 }
