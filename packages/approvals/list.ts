@@ -7,6 +7,7 @@ import { requireFeature } from "../core/store/features.ts";
 import { checkTags } from "../core/tags.ts";
 import { type Clock, toIso } from "../core/time.ts";
 import { retryTransient } from "../runtime/process/retry-transient.ts";
+import { pagesOf } from "../runtime/verbs/select.ts";
 import { checkStore } from "../runtime/verbs/store.ts";
 import { type OpenQuestion, openQuestions } from "./open.ts";
 import type { Shown } from "./questions.ts";
@@ -51,7 +52,11 @@ function parseCursor(cursor: string): Cursor {
   throw refusal("bad-request", `after is ${show(cursor)}, which is no cursor. Pass the next of the previous page.`);
 }
 
-async function* candidates(store: StoreReader, query: ListQuery, runId: string | undefined): AsyncGenerator<RunRow[]> {
+async function* candidates(
+  store: StoreReader,
+  query: ListQuery,
+  runId: string | undefined,
+): AsyncGenerator<readonly RunRow[]> {
   const { workflow, tags = {} } = query;
   const single = runId ?? query.after?.runId;
   const row = single === undefined ? null : await retryTransient(() => store.get(single));
@@ -59,13 +64,7 @@ async function* candidates(store: StoreReader, query: ListQuery, runId: string |
   const passes = isSameRun && Object.entries(tags).every(([name, value]) => row.tags?.[name] === value);
   if (passes && (workflow ?? row.workflow) === row.workflow) yield [row];
   if (runId !== undefined) return;
-  for (let { after } = query; ; ) {
-    const rows = await retryTransient(() => store.list({ ...query, after }));
-    yield [...rows];
-    const last = rows[query.limit - 1];
-    if (!last) return;
-    after = { createdAt: last.createdAt, runId: last.runId };
-  }
+  yield* pagesOf(store, query);
 }
 
 /** One damaged run must not hide the others' questions. `getRun` reports it. */

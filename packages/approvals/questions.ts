@@ -124,6 +124,19 @@ export function decisionIn(payload: unknown): Omit<Decision, "by"> {
   return { approved: true, input: detail, reason: undefined };
 }
 
+/** The first release's agent nodes showed the parsed input, and gave the form that an edit takes only in this sentence. */
+const WRITTEN = /^The model wrote (\{.*\})\. An edit has that form\.$/s;
+
+function inputsOf({ inputs, description, ...action }: Fields): Pick<Shown, "input" | "parsedInput"> {
+  if ("parsedInputs" in action) return { input: inputs, parsedInput: action.parsedInputs };
+  try {
+    const written = WRITTEN.exec(textOf(description) ?? "")?.[1];
+    return written === undefined ? { input: inputs } : { input: JSON.parse(written), parsedInput: inputs };
+  } catch {
+    return { input: inputs };
+  }
+}
+
 function ofGraph({ node, request, decided, waitsAgo = 0 }: Fields): Item[] {
   const { interruptId, message } = fieldsOf(request);
   const actions = pendingActionsOf(request);
@@ -146,8 +159,7 @@ function ofGraph({ node, request, decided, waitsAgo = 0 }: Fields): Item[] {
         ...asker,
         title: textOf(action.name) ?? "",
         description: description || null,
-        input: isEditable ? action.inputs : null,
-        ...("parsedInputs" in action && { parsedInput: action.parsedInputs }),
+        ...(isEditable ? inputsOf(action) : { input: null }),
         isEditable,
         refused: textOf(action.feedback),
       },

@@ -3,6 +3,7 @@ import { problem, quote, refusal, show } from "../../core/errors.ts";
 import { checkId } from "../../core/limits.ts";
 import type { EventStore } from "../../core/store/contract.ts";
 import { callerOf, type Verdict } from "../../http/access.ts";
+import { checkBasePath } from "../../http/base-path.ts";
 import { jsonTextOf } from "../../http/body.ts";
 import { errorResponse, logError } from "../../http/responses.ts";
 import { checkStore } from "../../runtime/verbs/store.ts";
@@ -50,10 +51,6 @@ function checkHandler(options: ChatHandlerOptions): void {
     );
   }
   checkFunction(options.authorize, "authorize");
-  const { basePath = "" } = options;
-  if (typeof basePath !== "string" || !/^(\/[\w.~-]+)*\/?$/.test(basePath)) {
-    throw refusal("bad-request", `The basePath is ${show(basePath)}. Pass a path such as "/api/chat".`);
-  }
 }
 
 function chatIdIn(segment: string): string {
@@ -69,7 +66,7 @@ function chatIdIn(segment: string): string {
 export function createChatHandler(options: ChatHandlerOptions): (request: Request) => Promise<Response> {
   checkHandler(options);
   const { store, workflow: definition, authorize, onError = logError } = options;
-  const basePath = (options.basePath ?? "").replace(/\/$/, "");
+  const basePath = checkBasePath(options.basePath ?? "");
   const bytesMax = BODIES_PER_PAYLOAD * store.limits.payloadBytes;
 
   async function route(request: Request): Promise<Response> {
@@ -94,7 +91,7 @@ export function createChatHandler(options: ChatHandlerOptions): (request: Reques
         ? JSON.parse(await jsonTextOf(headers, bytes, { ...store.limits, payloadBytes: bytesMax }))
         : {};
     const admit = async (access: ChatAccess): Promise<ChatCall> => {
-      const by = callerOf(await authorize(new Request(url, { method, headers, body: bytes }), access), access as never);
+      const by = callerOf(await authorize(new Request(url, { method, headers, body: bytes }), access), access);
       return { store, definition, workflow: definition.name, chatId: access.chatId, by };
     };
 

@@ -9,7 +9,6 @@ import {
   workflow,
 } from "../../dacapo/index.ts";
 import { checkOptions, misuse, show } from "../../graph/errors.ts";
-import type { Attempt } from "../host.ts";
 import { isRecord, toJson, toJsonText } from "../json.ts";
 import type { Placeholder } from "../loop/answer-calls.ts";
 import { AgentLoop, BROKEN_OFF } from "../loop/loop.ts";
@@ -153,7 +152,7 @@ class Conversation {
     }
     const added = loop?.added(BROKEN_OFF) ?? [];
     told.answer = () => added;
-    await this.#ctx.step(endStepOf(answerId), (step) => (step as unknown as Attempt).write(last));
+    await this.#ctx.step(endStepOf(answerId), ({ write }) => write(last));
   }
 
   async #convertEarlier(ctx: WorkflowContext, tools: ToolSet | undefined): Promise<void> {

@@ -49,7 +49,7 @@ export function nodeHost(context: NodeTools, settings: Settings, awaitsToolResul
   const now = () => machine?.host.now() ?? Date.now();
   const requests = new NodeRequests(context);
   const write: Attempt["write"] = async (chunk) => {
-    await Promise.all([(internals.step as never as Attempt).write(chunk), internals.send(chunk)]);
+    await Promise.all([internals.step.write(chunk), internals.send(chunk)]);
   };
   const memoize = <Value>(name: string, compute: (memo: MemoContext & Pick<Attempt, "write">) => Promise<Value>) =>
     context.memoize(name, (memo) => compute({ ...memo, write })) as Promise<Value>;

@@ -1,4 +1,4 @@
-import { NonRetryableError, type StepContext, StepError, type WorkflowContext } from "../../dacapo/index.ts";
+import { NonRetryableError, StepError, type WorkflowContext } from "../../dacapo/index.ts";
 import { OBSTACLE } from "../../core/machine/requests.ts";
 import { misuse } from "../../graph/errors.ts";
 import { type AgentHost, type Body, OBSTACLE_PAUSE } from "../host.ts";
@@ -19,7 +19,7 @@ export function workflowHost(ctx: WorkflowContext, settings: Settings): AgentHos
   const agents = agentsOf(ctx);
   const { recent } = agents;
   const step = <Value>(name: string, body: Body<Value>, options?: object) =>
-    ctx.step(name, (context: StepContext) => body(context as never), options) as Promise<Value>;
+    ctx.step(name, body, options) as Promise<Value>;
 
   /** The same step, so it keeps its idempotency key for the code that has the tool. */
   const waitForCode = (name: string, obstacle: string) =>

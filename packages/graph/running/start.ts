@@ -20,7 +20,11 @@ const TAKEN = new Error("The run exists already.");
 
 export async function start(invocation: Invocation, order: StartRequest): Promise<WorkflowState> {
   const { store, workflowId, settings } = invocation;
-  const inFlight = (run: StoredRun) => new RunInFlightError(factsOf(run, settings.codec));
+  const inFlight = (run: StoredRun) => {
+    const leaseExpiresAt =
+      run.leaseExpiresAt && Math.max(run.leaseExpiresAt, replaceableAt(run, settings.leaseMs ?? 0));
+    return new RunInFlightError({ ...factsOf(run, settings.codec), leaseExpiresAt });
+  };
   const holder = await readStoredRun(store, workflowId);
   if (holder && mayRecover(holder, order)) {
     return continueRun(invocation, holder).catch(async (error: unknown) => {
@@ -63,11 +67,14 @@ function mayRecover({ status, runId, record }: StoredRun, order: StartRequest): 
   return status === "failed" || (status === "running" && (order.runId != null || isReopened));
 }
 
-function mayReplace({ status, record }: StoredRun, order: StartRequest, { store, settings }: Invocation): boolean {
+/** Some stores end a lease as soon as its process is gone, which lets the run be continued. Discarding it must wait. */
+const replaceableAt = ({ record }: StoredRun, leaseMs: number) => Date.parse(record.updatedAt) + leaseMs;
+
+function mayReplace(run: StoredRun, order: StartRequest, { store, settings }: Invocation): boolean {
+  const { status, record } = run;
   if (order.runId != null) return false;
   if (status !== "running" || settings.leaseMs === null || record.owner === null) return status === "failed";
-  // Some stores end a lease as soon as its process is gone, which lets the run be continued. Discarding it must wait.
-  return (store.clock ?? Date).now() >= Date.parse(record.updatedAt) + settings.leaseMs;
+  return (store.clock ?? Date).now() >= replaceableAt(run, settings.leaseMs);
 }
 
 /** A retained run that was cancelled keeps its key, and has no outcome for anyone to acknowledge. */
