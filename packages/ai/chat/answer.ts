@@ -118,6 +118,8 @@ export class Answer {
       case "tool-output-error":
       case "tool-output-denied":
         return void set(chunk.toolCallId, "done");
+      default:
+        return;
     }
   }
 }

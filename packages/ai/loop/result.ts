@@ -1,5 +1,5 @@
 import type { FinishReason, LanguageModelUsage, ModelMessage, StepResult, ToolSet } from "ai";
-import type { Jsonified } from "../../dacapo/index.ts";
+import type { Json, Jsonified } from "../../dacapo/index.ts";
 import { isRecord, toJson } from "../json.ts";
 import type { TurnRecord } from "../storing/records.ts";
 import { messagesOf, type Transcript } from "../storing/transcript.ts";
@@ -13,6 +13,12 @@ interface Call {
 
 type Step = StepResult<ToolSet>;
 
+// The SDK's own type for JSON admits `undefined`, and the type of a workflow's output would follow it without end.
+type Metadata = Readonly<Record<string, { readonly [key: string]: Json }>>;
+type Source<Each = Step["sources"][number]> = Each extends unknown
+  ? Omit<Each, "providerMetadata"> & { providerMetadata?: Metadata }
+  : never;
+
 /** One model turn, under the names of the SDK's `StepResult`. */
 export interface AgentTurn {
   readonly stepNumber: number;
@@ -22,9 +28,9 @@ export interface AgentTurn {
   readonly toolCalls: Call[];
   /** Of the calls that ran and did not fail. */
   readonly toolResults: (Call & { output: unknown })[];
-  readonly sources: Step["sources"];
+  readonly sources: Source[];
   readonly warnings: NonNullable<Step["warnings"]>;
-  readonly providerMetadata: Step["providerMetadata"];
+  readonly providerMetadata: Metadata | undefined;
   readonly model: Step["model"] | undefined;
 }
 
@@ -54,7 +60,7 @@ export interface AgentResult<Output = unknown> {
   /** Each turn, with its own usage. */
   readonly steps: AgentTurn[];
   /** Of all turns. */
-  readonly sources: Step["sources"];
+  readonly sources: Source[];
 }
 
 export interface FinishedTurn {
@@ -120,9 +126,9 @@ export function summaryOf(turn: FinishedTurn, stepNumber: number): AgentTurn {
     usage,
     toolCalls: calls.map(({ call }) => call),
     toolResults: calls.flatMap(({ call, kind, value }) => (kind === "tool-result" ? [{ ...call, output: value }] : [])),
-    sources,
+    sources: sources as Source[],
     warnings,
-    providerMetadata,
+    providerMetadata: providerMetadata as Metadata | undefined,
     model,
   };
 }
