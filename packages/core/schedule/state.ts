@@ -55,7 +55,12 @@ export function newSchedule(id: string, workflow: string, timing: Timing, now: n
   return { id, workflow, timings: [{ timing, from: now, seenAt: now }], doneUpTo: now };
 }
 
-export const isInForce = ({ timings }: ScheduleState, timing: Timing): boolean => isSame(timings[0].timing, timing);
+/** Corrects the instant at which the schedule was made. What has moved on from there stays. */
+export function withBeginning(state: ScheduleState, believed: number, real: number): ScheduleState {
+  const correct = (at: number) => (at === believed ? real : at);
+  const [first, ...others] = state.timings;
+  return { ...state, doneUpTo: correct(state.doneUpTo), timings: [{ ...first, from: correct(first.from) }, ...others] };
+}
 
 /** Puts a timing in force. With `keepsOthers`, those that were in use lately are remembered. */
 export function withTiming(state: ScheduleState, timing: Timing, now: number, keepsOthers: boolean): ScheduleState {

@@ -6,7 +6,7 @@ import { ID_CHARS_MAX } from "../../core/limits.ts";
 import { corruptLog } from "../../core/log/decode.ts";
 import { chunkText, cursorText } from "../../core/log/encode.ts";
 import { noteText, UNBLOCKED } from "../../core/row/note.ts";
-import { dueAtOf, type ScheduleState, withNextAt } from "../../core/schedule/state.ts";
+import { dueAtOf, type ScheduleState, withBeginning, withNextAt } from "../../core/schedule/state.ts";
 import { type EventStore, INTERNAL_PREFIX, type NewRun, type RunRow } from "../../core/store/contract.ts";
 import type { Clock } from "../../core/time.ts";
 import type { Claim } from "../pass/claim.ts";
@@ -114,4 +114,22 @@ export async function holding(
     else await pause(Math.random() * 50);
   }
   throw refusal("store-unavailable", `The schedule in run ${quote(runId)} is being changed by others. Try again.`);
+}
+
+const SKEW_MS_MAX = 1000;
+
+/**
+ * Creates the schedule unless it exists. Its beginning came from this process's clock, and the answer tells the
+ * store's: if they disagree, the store's stands, so that no tick is invented or skipped. A given `clock` is trusted.
+ */
+export async function createSchedule(
+  store: EventStore,
+  run: NewRun,
+  clock: Clock | undefined = store.clock,
+): Promise<RunRow> {
+  const { created, row } = await retryTransient(() => store.create(run));
+  if (created && !clock && Math.abs(row.updatedAt - row.createdAt) > SKEW_MS_MAX) {
+    await holding(store, row, (claim) => save(claim, withBeginning(stateOf(claim.row), row.createdAt, row.updatedAt)));
+  }
+  return row;
 }

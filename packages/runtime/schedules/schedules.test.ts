@@ -8,6 +8,7 @@ import {
   getRun,
   listRuns,
   listSchedules,
+  MemoryEventStore,
   pauseSchedule,
   resumeSchedule,
   type ScheduleOptions,
@@ -234,4 +235,14 @@ test("schedules and debouncing follow the test runtime's virtual time", async ()
   for (const runId of ["a", "b"]) await startRun({ workflow: debounced, store: runtime.store, runId, input: runId });
   await runtime.advance("2d");
   expect(seen).toEqual(["2030-01-01T09:00:00.000Z", "b", "2030-01-02T09:00:00.000Z"]);
+});
+
+test.each([-1, 1])("a schedule begins by the store's clock, though its maker's is %d hours off", async (hours) => {
+  const real = Date.now() - hours * 3_600_000;
+  const store = new MemoryEventStore({ clock: { now: () => real } });
+  // As a database server, whose clock the process cannot read.
+  Object.defineProperty(store, "clock", { value: undefined });
+  await setSchedule(store, "s", { workflow: scheduling().report(), every: "1m", catchUp: "1d" });
+  const nextAt = new Date((Math.floor(real / 60_000) + 1) * 60_000).toISOString();
+  expect((await listSchedules(store)).schedules).toMatchObject([{ nextAt }]);
 });

@@ -5,10 +5,10 @@ import type { EventStore } from "../../core/store/contract.ts";
 import { type Clock, toIso } from "../../core/time.ts";
 import { type Claim, ClaimLost } from "../pass/claim.ts";
 import { handledBy } from "../pass/gates.ts";
-import { isTransient, retryTransient } from "../process/retry-transient.ts";
+import { isTransient } from "../process/retry-transient.ts";
 import type { RunOutcome } from "../types.ts";
 import { nowOf } from "../verbs/store.ts";
-import { addressOf, declaredBy, holding, newScheduleRun, SET_AT_RUN_TIME, stateOf } from "./row.ts";
+import { addressOf, createSchedule, declaredBy, holding, newScheduleRun, SET_AT_RUN_TIME, stateOf } from "./row.ts";
 import { tick } from "./tick.ts";
 
 interface Host {
@@ -45,7 +45,7 @@ export async function declareSchedules(host: Host, isRoutine = false): Promise<v
     const given = workflows.get(name)?.options.priority;
     const priority = typeof given === "number" && store.features?.flow ? given : undefined;
     const run = newScheduleRun(address, newSchedule(name, name, timing, now), now, { dueAt: now, priority });
-    const { row } = await retryTransient(() => store.create(run));
+    const row = await createSchedule(store, run, clock);
     const willBeSeen = row.token !== null || row.status === "blocked" || (row.dueAt ?? Infinity) <= now;
     if (isRoutine && (willBeSeen || isUpToDate(stateOf(row), timing, now))) return;
     await holding(store, address, passNow, clock);

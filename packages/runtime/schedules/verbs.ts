@@ -17,7 +17,7 @@ import type { Claim } from "../pass/claim.ts";
 import { retryTransient } from "../process/retry-transient.ts";
 import { prepareTerms } from "../verbs/arguments.ts";
 import { checkStore, nowOf } from "../verbs/store.ts";
-import { addressOf, erase, holding, newScheduleRun, SET_AT_RUN_TIME, save, stateOf } from "./row.ts";
+import { addressOf, createSchedule, erase, holding, newScheduleRun, SET_AT_RUN_TIME, save, stateOf } from "./row.ts";
 import { recordAndStart, runIdOf, startDecided } from "./tick.ts";
 
 export type SetScheduleOptions<Input = unknown> = TimingOptions & {
@@ -92,7 +92,7 @@ export async function setSchedule<Input>(
     const now = nowOf(store);
     const state = replace(newSchedule(id, definition.name, timing, now), now);
     const run = newScheduleRun(address, state, now, { dueAt: dueAtOf(state, now), priority: terms.priority });
-    if ((await retryTransient(() => store.create(run))).row.nonce === run.nonce) return;
+    if ((await createSchedule(store, run)).nonce === run.nonce) return;
     const work = async (claim: Claim) =>
       save(claim, replace(await startDecided(claim, stateOf(claim.row)), claim.now()));
     if (await holding(store, address, work)) return;
