@@ -56,15 +56,16 @@ export class Pass {
     this.#options = options;
     const wake = () => this.#driver?.wake();
     claim.onNews = wake;
-    this.#host = createHost({
+    const host = createHost({
       limits: claim.store.limits,
-      logger: options.warm && options.hasCaller ? inCallersContext(options.logger, claim) : options.logger,
+      logger: options.logger,
       now: claim.now,
       random: claim.virtual?.random,
       uuid: claim.virtual?.uuid,
       signal: (operation, why) => this.#driver?.signal(operation, why),
       wake,
     });
+    this.#host = options.warm && options.hasCaller ? forAnyCaller(host, claim) : host;
   }
 
   setMode(mode: Mode): void {
@@ -163,9 +164,7 @@ export class Pass {
         if (isCondemned) throw crashesError(claim.row);
         checkResumable(loaded, claim.row);
         const { effectsDone } = claim.note;
-        const replayed = () => replay(definition, loaded, this.#host, { effectsDone });
-        // Workflow code keeps the context of its first turn, and a warm machine may go on for another caller.
-        run = { machine: await (warm ? outsideRequests(replayed) : replayed()), chars: loaded.chars };
+        run = { machine: await replay(definition, loaded, this.#host, { effectsDone }), chars: loaded.chars };
       }
       const writer = new Writer(claim, run.machine, run.chars);
       if (this.#lacksSlot(run.machine) && (await this.#giveBack(run.machine))) return { handedOver: true };
@@ -237,15 +236,16 @@ export class Pass {
   }
 }
 
-/** The code of a warm run has no context of its own, and a logger may look for the request's. */
-function inCallersContext(logger: Logger, claim: Claim): Logger {
-  const at =
-    (level: keyof Logger): Logger["info"] =>
-    (message, fields) => {
-      const send = () => logger[level](message, fields);
-      return isInWorkflowCode() ? claim.inContext(send) : send();
-    };
-  return { debug: at("debug"), info: at("info"), warn: at("warn"), error: at("error") };
+/**
+ * Workflow code keeps the context of its first turn, and a warm machine may go on for another caller. So it gets
+ * none, and logs in the present caller's, where a logger may look for a request.
+ */
+function forAnyCaller(host: Host, claim: Claim): Host {
+  return {
+    ...host,
+    runTurn: (machine, begin) => outsideRequests(() => host.runTurn(machine, begin)),
+    log: (...line) => (isInWorkflowCode() ? claim.inContext(() => host.log(...line)) : host.log(...line)),
+  };
 }
 
 function spanEndOf(halt: Halt): [status: string, failure?: { error: unknown }] {

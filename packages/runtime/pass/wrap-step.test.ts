@@ -9,6 +9,7 @@ import {
   waitForRun,
   workflow,
 } from "../../dacapo/index.ts";
+import type { WorkflowContext } from "../../dacapo/index.ts";
 import { fail } from "../fixtures/world.ts";
 import { serve } from "../scheduler/fixtures/fleet.ts";
 import type { WrapStep } from "./wrap-step.ts";
@@ -31,6 +32,24 @@ it.each([false, true])("gives steps and logs the context of their own caller (wa
   await tenant.run("a", execute);
   await deliverEvent(store, "r", "go");
   expect([(await tenant.run("b", execute)).output, logged]).toEqual([["a", "b", false], ["b"]]);
+});
+
+it.each([false, true])("adds what the code set around a call to the caller's context (warm: %s)", async (warm) => {
+  const store = new MemoryEventStore();
+  const request = new AsyncLocalStorage<string>();
+  const both = () => `${peek()} ${request.getStore()}`;
+  const undone: string[] = [];
+  const bill = (ctx: WorkflowContext) => ctx.step("bill", both, { compensate: () => void undone.push(both()) });
+  const flow = workflow("flow", async (ctx) => {
+    await ctx.waitForEvent("go");
+    fail(String(await Promise.all([tenant.run("north", bill, ctx), ctx.step("plain", both)])));
+  });
+  const execute = (id: string) =>
+    tenant.run("operator", () => request.run(id, executeRun, { workflow: flow, runId: "r", store, warm }));
+  await execute("first");
+  await deliverEvent(store, "r", "go");
+  const { error } = await execute("second");
+  expect([error?.detail, undone]).toEqual([expect.stringContaining("north second,operator second"), ["north second"]]);
 });
 
 it("lets nothing leak from one step to the next, or to the caller", async () => {

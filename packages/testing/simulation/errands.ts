@@ -1,7 +1,20 @@
 import { isProblem, messageOf } from "../../core/errors.ts";
 import type { EventStore, RunRow } from "../../core/store/contract.ts";
-import { describeFault } from "./schedule.ts";
-import type { World } from "./world.ts";
+import type { Ledger } from "./ledger.ts";
+import { describeFault, type Schedule } from "./schedule.ts";
+import type { Story } from "./story.ts";
+import type { VirtualTime } from "./virtual-time.ts";
+
+/** What errands need of the simulated run. */
+interface World {
+  readonly runId: string;
+  readonly time: VirtualTime;
+  readonly store: EventStore;
+  readonly story: Story;
+  readonly schedule: Schedule;
+  readonly ledger: Ledger;
+  readonly outages: { readonly from: number; readonly to: number }[];
+}
 
 /** Something that is done to the run from outside, such as a delivery. */
 export interface Errand {
