@@ -119,9 +119,9 @@ export class FaultyStore {
     if (call.method === "claimDue") (result as ClaimDueResult).claimed.forEach(hold);
     if (call.method === "claim" && (result as ClaimResult).outcome === "claimed") hold(result as Claimed);
     if (call.method !== "commit" || (result as CommitResult).outcome !== "committed") return;
-    const { runId, count, release } = call.request;
+    const { runId, patch, release } = call.request;
     const claim = this.#claims.get(runId);
-    if (claim && count > 0) claim.strikes = 0;
+    if (claim) claim.strikes = patch?.strikes ?? claim.strikes;
     if (release) this.#claims.delete(runId);
   }
 
