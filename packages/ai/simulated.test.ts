@@ -1,4 +1,4 @@
-import { tool } from "ai";
+import { isStepCount, tool } from "ai";
 import { expect, it } from "vitest";
 import { z } from "zod";
 import { workflow } from "../dacapo/index.ts";
@@ -6,7 +6,7 @@ import { seeded } from "../dev/seed.ts";
 import { simulate } from "../testing/index.ts";
 import { call, modelOf, say } from "./fixtures/model.ts";
 import { approve, deny } from "./fixtures/run.ts";
-import { agentStep, approvalEventName } from "./index.ts";
+import { agentStep, approvalEventName, workflowTool } from "./index.ts";
 
 it("under crashes and badly timed decisions, pays only what was approved and never changes a request", async () => {
   /** By run: what each idempotency key paid, and the requests of each turn. */
@@ -53,4 +53,29 @@ it("under crashes and badly timed decisions, pays only what was approved and nev
   });
   expect(report.faults).toBeGreaterThan(30);
   expect(seen).toEqual(new Set([true, false]));
+});
+
+it("under crashes, a streamed agent with a workflow tool and a stop condition pays once and stops where it should", async () => {
+  const keys = new Map<string, Set<string>>();
+  const agent = workflow("agent", async (ctx) => {
+    const paid = keys.get(ctx.runId) ?? new Set<string>();
+    keys.set(ctx.runId, paid);
+    const pay = workflowTool({
+      inputSchema: z.object({}),
+      async execute(_, { ctx: own }) {
+        await own.sleep("1h");
+        return own.step("pay", ({ idempotencyKey }) => paid.add(idempotencyKey).has(idempotencyKey));
+      },
+    });
+    const model = modelOf(() => [say("Paying."), call("a", "pay"), call("b", "pay")]);
+    const options = { model, tools: { pay }, prompt: "Go", stream: true, stopWhen: isStepCount(2) };
+    return (await agentStep(ctx, "agent", options)).steps.flatMap(({ toolResults }) => toolResults).length;
+  });
+  const report = await simulate({
+    workflow: agent,
+    runs: 8,
+    seed: seeded().seed,
+    invariant: ({ runId, outcome }) => expect([outcome.output, keys.get(runId)?.size]).toEqual([4, 4]),
+  });
+  expect(report.faults).toBeGreaterThan(8);
 });
