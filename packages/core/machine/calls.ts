@@ -47,7 +47,7 @@ type Shared = Pick<WorkflowContext, "info" | "log"> & { readonly atStart: object
 export function createContext(
   machine: Machine,
   shared: Shared = { info: infoOf(machine.start), log: createLog(machine), atStart: machine.host.captureContext?.() },
-  scope?: Scope,
+  scope?: Scope<Operation>,
 ): WorkflowContext {
   const inTurn = (call: string, make: (turn: Turn) => Promise<never>) => {
     const turn = turnOf(machine, call);

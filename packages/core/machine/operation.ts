@@ -106,7 +106,7 @@ export interface Operation<Of extends Request = Request> {
   /** One of its races has an arm that is no ctx call. */
   racesCode: boolean;
   /** The function arm whose ctx made the call. */
-  readonly scope: Scope | undefined;
+  readonly scope: Scope<Operation> | undefined;
   readonly site: string | undefined;
   readonly resolve: (value: unknown) => void;
   readonly reject: (error: unknown) => void;

@@ -13,7 +13,7 @@ const RACE = Symbol("race");
 /** What is closed if an arm loses. */
 interface Stake {
   readonly operations: readonly Operation[];
-  readonly scopes: readonly Scope[];
+  readonly scopes: readonly Scope<Operation>[];
   /** Code stands between its operations and its end, so any turn may end it. */
   readonly hasCode: boolean;
   /** The turn that settled it. */
@@ -23,8 +23,8 @@ interface Stake {
 export type ArmPromise = PromiseLike<unknown> & { [OPERATION]?: Operation; [RACE]?: Stake };
 
 export interface Caller {
-  readonly scope: Scope | undefined;
-  readonly contextFor: (scope: Scope) => WorkflowContext;
+  readonly scope: Scope<Operation> | undefined;
+  readonly contextFor: (scope: Scope<Operation>) => WorkflowContext;
   readonly currentTurn: () => Turn | undefined;
 }
 
@@ -59,7 +59,7 @@ function begin(machine: Machine, caller: Caller, arm: RaceArm): Stake & { readon
   if (isPromise(arm)) return { ...stakeOf(arm), promise: arm };
   const run = arm as Exclude<RaceArm, PromiseLike<unknown>>;
   machine.require("scopes");
-  const scope = new Scope(caller.scope);
+  const scope = new Scope<Operation>(caller.scope);
   let promise: ArmPromise;
   try {
     promise = Promise.resolve(run(caller.contextFor(scope)));

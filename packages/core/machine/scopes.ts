@@ -1,29 +1,28 @@
 import type { RaceArm, WorkflowContext } from "../context.ts";
-import type { Operation } from "./operation.ts";
 
 /** What a function arm of `ctx.race` has begun through its own ctx. */
-export class Scope {
-  readonly parent: Scope | undefined;
+export class Scope<Operation extends object> {
+  readonly parent: Scope<Operation> | undefined;
   isLost = false;
   /** For each race that it is an arm of, the arms that are ctx calls. */
   readonly rivals: (readonly Operation[])[] = [];
-  readonly #members = new Set<Operation | Scope | (() => void)>();
+  readonly #members = new Set<Operation | Scope<Operation> | (() => void)>();
 
-  constructor(parent: Scope | undefined) {
+  constructor(parent: Scope<Operation> | undefined) {
     this.parent = parent;
     parent?.add(this);
   }
 
   /** An open operation, an inner scope, or a function to call if it loses. */
-  add(member: Operation | Scope | (() => void)): void {
+  add(member: Operation | Scope<Operation> | (() => void)): void {
     this.#members.add(member);
   }
 
-  remove(member: Operation | Scope): void {
+  remove(member: Operation | Scope<Operation>): void {
     this.#members.delete(member);
   }
 
-  isWithin(outer: Scope): boolean {
+  isWithin(outer: Scope<Operation>): boolean {
     return this === outer || this.parent?.isWithin(outer) === true;
   }
 
@@ -33,7 +32,7 @@ export class Scope {
     this.parent?.remove(this);
     for (const member of this.#members) {
       if (member instanceof Scope) member.lose(close);
-      else if (typeof member === "function") member();
+      else if (typeof member === "function") (member as () => void)();
       else close(member);
     }
     this.#members.clear();
@@ -45,7 +44,7 @@ export const SCOPE: unique symbol = Symbol.for("dacapo.scope");
 
 /** Calls `callback` in the turn in which the arm that was given this ctx loses, on replay too, or now if it has. */
 export function onScopeLost(ctx: WorkflowContext, callback: () => void): void {
-  const scope = (ctx as { [SCOPE]?: Scope })[SCOPE];
+  const scope = (ctx as { [SCOPE]?: Scope<object> })[SCOPE];
   if (scope?.isLost) callback();
   else scope?.add(() => callback());
 }
