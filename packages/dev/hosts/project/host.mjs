@@ -9,7 +9,7 @@ const order = workflow("order", async (ctx) => {
   // It rejects long before anything awaits it.
   const declined = (async () => void (await ctx.step("charge", () => Promise.reject(new Error("declined")))))();
   const cents = await ctx.waitForEvent("paid");
-  for (let n = 0; n < 5000; n++) await n;
+  for (let n = 0; n < 5000; n++) await Promise.resolve(n);
   const fee = await ctx.transaction("book", async (tx) => (await tx.query("select 2 as fee")).rows[0].fee);
   return [cents + fee, await declined.catch((error) => error.cause.message)];
 });
