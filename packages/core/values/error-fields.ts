@@ -120,7 +120,7 @@ export class FieldCopier {
 
   #scalar(value: unknown): unknown {
     if (value === undefined || typeof value === "function" || typeof value === "symbol") return undefined;
-    const text = String(value);
+    const text = String(value as string | number | bigint | boolean | null);
     const room = this.#chars;
     this.#chars -= Math.min(text.length + 1, room);
     if (typeof value !== "string" && typeof value !== "bigint" && (typeof value !== "number" || Number.isFinite(value)))
@@ -194,7 +194,7 @@ function plainView(key: string, value: object): unknown {
     return new TextDecoder("utf-8", { fatal: true }).decode(bytes.subarray(0, 4 * FIELD_CHARS_MAX), { stream: true });
   }
   if (ArrayBuffer.isView(value)) return undefined;
-  if (tag === "RegExp") return String(value);
+  if (tag === "RegExp") return String(value as RegExp);
   if (tag === "Set") return [...(value as Set<unknown>)];
   if (tag === "Map" || tag === "Headers") return Object.fromEntries(value as Map<string, unknown>);
   const toJson = memberOf(value, "toJSON");

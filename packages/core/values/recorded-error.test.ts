@@ -17,6 +17,7 @@ function kept(thrown: unknown): Error {
   return reviveError(JSON.parse(text));
 }
 
+const fieldsOf = (error: Error) => Object.fromEntries(Object.entries(error));
 const failure = (fields: object) => Object.assign(new Error("It failed."), fields);
 const thrownBy = (call: () => unknown) =>
   Promise.resolve()
@@ -64,7 +65,7 @@ describe("the errors of HTTP clients", () => {
     const request = get(url, { headers });
     const [response] = await once(request, "response");
     const error = kept(failure({ request, response, socket: request.socket }));
-    expect({ ...error }).toEqual({ response: expect.objectContaining({ statusCode: 429 }) });
+    expect(fieldsOf(error)).toEqual({ response: expect.objectContaining({ statusCode: 429 }) });
   });
 });
 
@@ -76,7 +77,7 @@ it("keeps the plain members of a field with a cycle, and not the other side of t
   Object.assign(sent, { response });
   Object.assign(response, { request, error });
   const shown = { status: 429, data: { token: "why" }, session: {} };
-  expect({ ...kept(error) }).toEqual({ response: shown, details: { response: shown } });
+  expect(fieldsOf(kept(error))).toEqual({ response: shown, details: { response: shown } });
 });
 
 it("leaves out what toJSON does, at any depth, and all fields if it throws", () => {
@@ -88,13 +89,13 @@ it("leaves out what toJSON does, at any depth, and all fields if it throws", () 
     }
   }
   const error = new ApiError("Not signed in.", { cause: { sent: SECRET } });
-  expect({ ...kept(error) }).toEqual({ status: 401, error: { httpStatus: 401 } });
+  expect(fieldsOf(kept(error))).toEqual({ status: 401, error: { httpStatus: 401 } });
   expect(kept(new AggregateError([failure({ inner: [error] })], "All failed.", { cause: error }))).toMatchObject({
     cause: { message: "Not signed in.", status: 401 },
     errors: [{ inner: [{ message: "Not signed in.", status: 401 }] }],
   });
-  expect({ ...kept(failure({ apiKey: SECRET, toJSON: () => expect.unreachable() })) }).toEqual({});
-  expect({ ...kept(Object.defineProperty(failure({}), "code", { value: SECRET })) }).toEqual({});
+  expect(fieldsOf(kept(failure({ apiKey: SECRET, toJSON: () => expect.unreachable() })))).toEqual({});
+  expect(fieldsOf(kept(Object.defineProperty(failure({}), "code", { value: SECRET })))).toEqual({});
   expect(kept({ status: 500, headers: { Cookie: SECRET } }).message).toBe('{"status":500,"headers":{}}');
 });
 
@@ -120,7 +121,7 @@ it("keeps what Node and the language put out of JSON's sight", async () => {
     at: new Date(0),
     later: Promise.resolve(),
   };
-  expect({ ...kept(failure({ odd })) }).toEqual({
+  expect(fieldsOf(kept(failure({ odd })))).toEqual({
     odd: { id: "5", ratio: "NaN", seen: [1], by: { a: "/b/" }, at: "1970-01-01T00:00:00.000Z" },
   });
 });
@@ -136,8 +137,8 @@ it("cuts what is long, keeps the status beside it, and stops in a value that exp
   expect(JSON.stringify(recorded).length).toBeLessThan(200_000);
 });
 
-it("keeps a plain field as it is, and records anything as JSON", () => {
-  const keeps = (value: unknown, anything: unknown) => {
+it("keeps a plain field as it is, and records anything as JSON", async () => {
+  const keeps = async (value: unknown, anything: unknown) => {
     expect(JSON.stringify(recordError(failure({ value })).fields)).toBe(JSON.stringify({ value }));
     for (const thrown of [anything, failure({ anything })]) kept(thrown);
   };
@@ -151,5 +152,5 @@ it("keeps a plain field as it is, and records anything as JSON", () => {
     withSparseArray: true,
     withBoxedValues: true,
   });
-  fc.assert(fc.property(fc.jsonValue({ maxDepth: 3 }), anything, keeps), seeded());
+  await fc.assert(fc.asyncProperty(fc.jsonValue({ maxDepth: 3 }), anything, keeps), seeded());
 });

@@ -106,7 +106,7 @@ export class Cluster {
             isInStep &&
             hasMetAll &&
             slots
-              .map(([from, to, [, port]]) => [from, to, port])
+              .map(([from, to, [, port]]) => `${from}-${to}:${port}`)
               .sort()
               .join()
           );

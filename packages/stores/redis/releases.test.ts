@@ -33,8 +33,10 @@ describeWith("redis", "Redis, with the previous release's scripts on the same ke
         const by = isOld ? old : s;
         const row = await s.store.get(id);
         const workflow = row?.workflow ?? (id < "c" ? "w" : "x");
-        const release = (dueAt: number | null, patch = {}) => by.tryCommit(id, { token: row?.token ?? "", patch, release: { dueAt } });
-        if (!row) await by.create(id, isOld ? { workflow } : { workflow, group: id, priority: n % 2, tags: { t: "1" } });
+        const release = (dueAt: number | null, patch = {}) =>
+          by.tryCommit(id, { token: row?.token ?? "", patch, release: { dueAt } });
+        if (!row)
+          await by.create(id, isOld ? { workflow } : { workflow, group: id, priority: n % 2, tags: { t: "1" } });
         else if (kind === "claim") await by.tryClaim(id, { workflow, token: `t${n}`, leaseMs: 100, steal: true });
         else if (kind === "release" || kind === "sleep") await release(clock.ms + (kind === "sleep" ? 100 : -5));
         else if (kind === "park") await release(null, n % 2 === 0 ? FINISHED : {});
@@ -45,16 +47,19 @@ describeWith("redis", "Redis, with the previous release's scripts on the same ke
       }
       const rows = await old.store.list({ limit: 9 });
       const counts = (await s.store.readOnly().features?.search?.count({})) ?? [];
-      expect(counts.flatMap(({ workflow, status, count }) => Array(count).fill(`${workflow} ${status}`)).sort()).toEqual(
-        rows.map(({ workflow, status }) => `${workflow} ${status}`).sort(),
-      );
+      expect(
+        counts.flatMap(({ workflow, status, count }) => Array<string>(count).fill(`${workflow} ${status}`)).sort(),
+      ).toEqual(rows.map(({ workflow, status }) => `${workflow} ${status}`).sort());
       const all = await s.store.list({ limit: 9 });
       expect(await s.store.list({ tags: { t: "1" }, limit: 9 })).toEqual(all.filter(({ tags }) => tags));
       const due = idsOf(rows.filter(({ dueAt }) => dueAt !== null && dueAt <= clock.ms));
       expect((await takeTurns(s, { workflows: ["w", "x"] })).sort()).toEqual(due.sort());
       await Promise.all([old.store.close(), s.store.close()]);
     };
-    await fc.assert(fc.asyncProperty(fc.array(move, { minLength: 10, maxLength: 40, size: "max" }), holds), { ...seeded(), numRuns: Number(process.env.RUNS ?? 1) * 30 });
+    await fc.assert(fc.asyncProperty(fc.array(move, { minLength: 10, maxLength: 40, size: "max" }), holds), {
+      ...seeded(),
+      numRuns: Number(process.env.RUNS ?? 1) * 30,
+    });
   });
 
   it("works through a long backlog that the previous release left, within a limit", async () => {
@@ -62,7 +67,8 @@ describeWith("redis", "Redis, with the previous release's scripts on the same ke
     await Promise.all(range(1000).map((n) => old.create(`r${n}`, restored(`r${n}`, { dueAt: n }))));
     const claimed = new Set<string>();
     for (let call = 0; call < 10; call++) {
-      for (const id of await takeTurns(s, { token: `t${call}`, limit: 200, ...inTurns({ total: 900 }) })) claimed.add(id);
+      for (const id of await takeTurns(s, { token: `t${call}`, limit: 200, ...inTurns({ total: 900 }) }))
+        claimed.add(id);
     }
     expect(claimed.size).toBe(900);
   });
@@ -76,7 +82,9 @@ describeWith("redis", "Redis, with the previous release's scripts on the same ke
     await s.commit("r", { patch: FINISHED, release: { dueAt: null } });
     await old.store.remove("r", {});
     await old.create("r");
-    expect([await s.store.features?.streams?.last(stream), await s.store.list({ tags: { t: "1" }, limit: 5 })]).toEqual([null, []]);
+    expect([await s.store.features?.streams?.last(stream), await s.store.list({ tags: { t: "1" }, limit: 5 })]).toEqual(
+      [null, []],
+    );
     await s.store.features?.sweep?.();
     const redis = new Redis(url);
     onTestFinished(() => redis.disconnect());

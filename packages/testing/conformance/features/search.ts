@@ -110,7 +110,7 @@ export const searching: Cases = {
       [{ finishedFrom: 5001 }, "b"],
       [{ finishedFrom: 0, finishedBefore: 6000, tags }, "a"],
     ];
-    for (const [query, ids] of table) await assertFinds(s, query, [...ids]);
+    for (const [query, ids] of table) await assertFinds(s, query, ids.split(""));
     assertSame(await s.store.readOnly().features?.search?.count({ workflow: "x" }), [
       { workflow: "x", status: "failed", count: 1 },
     ]);
