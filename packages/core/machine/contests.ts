@@ -1,6 +1,6 @@
 import type { History } from "../log/events.ts";
 import type { Machine } from "./machine.ts";
-import { is, isInstant, type Operation, type Wait } from "./operation.ts";
+import { is, type Operation, type Wait } from "./operation.ts";
 import type { Turn } from "./parts/code.ts";
 import type { Origin } from "./parts/contest.ts";
 import { type ReplayOptions, replayAgain } from "./replay.ts";
@@ -15,13 +15,13 @@ export function mayTakeBack({ contest: { origin }, journal }: Machine): boolean 
   return origin !== undefined && origin.seq >= journal.durable && journal.length - origin.seq <= EVENTS_TAKEN_BACK_MAX;
 }
 
-/** The waits that lost in this turn and may have been answered. Rivals of its cause gave way before it began. */
+/** The waits that lost in this turn and may have been answered. Senders refuse the rivals of a wait that has its event. */
 export function contestedIn({ mailbox }: Machine, { lost, cause }: Turn): Operation<Wait>[] {
-  const gaveWay = (wait: Operation) =>
-    cause && !isInstant(cause) && wait.rivals?.some((race) => cause.rivals?.includes(race));
+  const isRivalOfCause = (wait: Operation) =>
+    cause && is(cause, "wait") && wait.rivals?.some((race) => cause.rivals?.includes(race));
   const mayBeAnswered = (wait: Operation<Wait>) =>
     wait.request.listing === "listed" || wait.request.listing === "withdrawing" || mailbox.answerTo(wait);
-  return lost.filter((each) => is(each, "wait")).filter((wait) => mayBeAnswered(wait) && !gaveWay(wait));
+  return lost.filter((each) => is(each, "wait")).filter((wait) => mayBeAnswered(wait) && !isRivalOfCause(wait));
 }
 
 /** Once the contested waits are off the row and the inbox is read. False if one was answered: see `overturn`. */

@@ -6,15 +6,20 @@ import type { CallContext } from "../../core/machine/operation.ts";
 
 export const captureAsyncContext = (): object => new AsyncResource("dacapo");
 
+/** From Node 24 on, one frame holds every storage's value. Before, each storage has a key of its own. */
+const FRAME_KEYS = Object.getOwnPropertySymbols(captureAsyncContext()).filter(
+  (key) => key.description === "context_frame",
+);
+
 type Frame = ReadonlyMap<AsyncLocalStorage<unknown>, unknown>;
 
 export function inCallContext(context: CallContext | undefined, work: () => unknown): unknown {
   if (!context) return work();
   let run = work;
-  for (const key of Object.getOwnPropertySymbols(context.atCall)) {
+  const isFramed = FRAME_KEYS.some((key) => Reflect.get(context.atCall, key) !== undefined);
+  for (const key of isFramed ? FRAME_KEYS : Object.getOwnPropertySymbols(context.atCall)) {
     const [value, before] = [Reflect.get(context.atCall, key), Reflect.get(context.atStart, key)] as unknown[];
     if (value === before) continue;
-    // From Node 24 on, one frame holds every storage's value. Before, each has a key of its own.
     if (key.description === "context_frame") {
       for (const [storage, store] of (value as Frame | undefined) ?? []) {
         const inner = run;

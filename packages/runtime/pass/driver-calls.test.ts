@@ -10,6 +10,7 @@ import {
   type WorkflowContext,
   workflow,
 } from "../../dacapo/index.ts";
+import { SqliteEventStore } from "../../stores/sqlite/index.ts";
 import { createTestRuntime } from "../../testing/index.ts";
 import { fail, gate, status, World } from "../fixtures/world.ts";
 import { Claim } from "./claim.ts";
@@ -194,4 +195,27 @@ it("lays what the code set around a call over the context of the caller who resu
   await run("first");
   await deliverEvent(world.store, "r", "go");
   expect((await run("second")).output).toEqual(["north second", "second second"]);
+});
+
+it("gives up a transaction that hangs past its run's deadline", async () => {
+  const pause = vi.spyOn(Claim.prototype, "pause").mockResolvedValue();
+  const clock = { ms: 0, now: () => clock.ms };
+  const store = new SqliteEventStore(":memory:", { clock });
+  const hang = () => ((clock.ms = 1), new Promise(() => {}));
+  const hung = workflow("hung", (ctx) => ctx.transaction("post", hang), { timeout: 1 });
+  expect(await executeRun({ workflow: hung, runId: "r", store })).toMatchObject({ status: "failed" });
+  pause.mockRestore();
+  await store.close();
+});
+
+it("stops a run that sets tags on a store without search, and keeps the result before the call", async () => {
+  const world = new World();
+  Object.defineProperty(world.store, "features", { value: undefined });
+  const charge = vi.fn<() => void>();
+  const tagger = workflow("tagger", async (ctx) => {
+    await ctx.step("charge", charge);
+    ctx.setTags({ charged: "yes" });
+  });
+  for (const _ of [1, 2]) await expect(world.run(tagger)).rejects.toMatchObject(status(501));
+  expect(charge).toHaveBeenCalledOnce();
 });

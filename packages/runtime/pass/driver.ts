@@ -1,4 +1,4 @@
-import { NondeterminismError } from "../../core/errors.ts";
+import { isProblem, NondeterminismError } from "../../core/errors.ts";
 import type { FinalEvent, History } from "../../core/log/events.ts";
 import { advance, passBarrier, takeTurn } from "../../core/machine/advance.ts";
 import { isWoundDown, recordContinuation, recordFinal } from "../../core/machine/closing.ts";
@@ -74,7 +74,8 @@ export class Driver {
       if (mayBeDuplicate(writer)) await cancelIfDuplicate(writer);
       return await this.#loop();
     } catch (error) {
-      writer.claim.hasCutStepsOff = error instanceof NondeterminismError && writer.machine.bodies.running.size > 0;
+      const willRecur = error instanceof NondeterminismError || isProblem(error, "unsupported");
+      writer.claim.hasCutStepsOff = willRecur && writer.machine.bodies.running.size > 0;
       // The results that led up to a foreign await are sound, and their steps must not run again.
       if (error instanceof NondeterminismError && writer.machine.code.turns > turnsBefore) await writer.flush();
       throw error;
@@ -103,6 +104,7 @@ export class Driver {
       this.#attempts.returnTurnedBack();
       const need = await advance(machine);
       if (need === "contest") await writer.settleContest();
+      else if (writer.hasTagsToRefuse && machine.lifecycle.phase !== "undoing") await writer.refuseTags();
       else if (need !== "idle") {
         await this.#flush(need === "barrier");
         if (this.#mode === "leaving" && need === "commit" && !machine.bodies.nextReport()) return this.#handOver();

@@ -6,7 +6,7 @@ import { publicId } from "../../core/machine/operation.ts";
 import type { RunNote } from "../../core/row/note.ts";
 import { listWaits, NO_WAITS, type WaitsOfRow, withoutWaits } from "../../core/row/waits.ts";
 import type { RowPatch } from "../../core/store/contract.ts";
-import { requireFeature } from "../../core/store/features.ts";
+import { missingFeature } from "../../core/store/features.ts";
 import type { Claim, Write } from "./claim.ts";
 import { charsOf, loadHistory } from "../reading/load.ts";
 import { Memos } from "./memos.ts";
@@ -50,6 +50,17 @@ export class Writer {
   /** Bodies that wait for their streams are heard in the order in which they ended, whichever is flushed first. */
   inOrderOfEnding(flushed: Promise<void>): Promise<void> {
     return (this.#lastEnd = this.#lastEnd?.then(() => flushed) ?? flushed);
+  }
+
+  /** Blocks a run whose code has set tags that the store cannot keep. What it has decided is committed first. */
+  async refuseTags(): Promise<never> {
+    await this.flush();
+    throw missingFeature("search", "ctx.setTags");
+  }
+
+  get hasTagsToRefuse(): boolean {
+    const { store, row } = this.claim;
+    return !store.features?.search && this.machine.progress.appliedTo(row.tags) !== row.tags;
   }
 
   throwIfFailed(): void {
@@ -161,7 +172,7 @@ export class Writer {
     }
 
     const tags = isLast ? machine.progress.appliedTo(row.tags) : row.tags;
-    if (tags !== row.tags && requireFeature(claim.store, "search", "ctx.setTags")) (patch ??= {}).tags = tags;
+    if (tags !== row.tags && claim.store.features?.search) (patch ??= {}).tags = tags;
     const state = isLast ? this.changedState() : undefined;
 
     const hasEffects = machine.children.hasBusiness;
