@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { cancelRun, deliverEvent, executeRun, getRun, startRun, type WorkflowDefinition, WorkflowError } from "dacapo";
 import { type Receipt, readNotes } from "../evidence.ts";
 import { BULK, GROUPS, type Input, type Plan, plansFor, STARTS } from "../plan.ts";
+import { randomFor } from "../random.ts";
 import { brief, isUnavailable, note, noteError, store } from "./role.ts";
 import { workflows } from "./workflows.ts";
 
@@ -49,13 +50,16 @@ async function startDebounced({ runId: plan, pauseMs }: Plan): Promise<void> {
   }
 }
 
-async function carryOut({ runId, kind, events, pauseMs, repeats, executes }: Plan, position: number): Promise<void> {
+async function carryOut({ runId, kind, events, pauseMs, repeats, executes }: Plan): Promise<void> {
   const run = {
     workflow: workflows[kind] as WorkflowDefinition<Input>,
     runId,
     store,
     // The first group is the largest.
-    input: { events: events.length, group: `tenant ${(position % 4) % GROUPS}` },
+    input: {
+      events: events.length,
+      group: `tenant ${randomFor(brief.seed, `group ${runId}`).between(0, GROUPS) % GROUPS}`,
+    },
   };
   await send(runId, "start", async () =>
     (await startRun({ ...run, key: `key ${runId}` })).created ? "accepted" : "duplicate",
@@ -93,7 +97,7 @@ const remaining = plansFor(brief)
 async function lane(): Promise<void> {
   for (const { plan, position } of remaining) {
     await sleep(Math.max(0, fromMs + (forMs * position) / brief.workflows - Date.now()));
-    await (plan.kind === "debounced" ? startDebounced(plan) : carryOut(plan, position));
+    await (plan.kind === "debounced" ? startDebounced(plan) : carryOut(plan));
     note({ type: "receipt", runId: plan.runId, subject: "done", answer: "accepted" });
   }
 }
