@@ -9,6 +9,7 @@ import {
   workflow,
 } from "../../dacapo/index.ts";
 import { seeded } from "../../dev/seed.ts";
+import { onScopeLost } from "../../core/machine/scopes.ts";
 import type { World } from "../../testing/simulation/world.ts";
 import { attempt, expectSound, planFor, times, weathers } from "./fixtures/cases.ts";
 import { Interpreter, type Outside } from "./fixtures/interpreter.ts";
@@ -52,10 +53,15 @@ it("refuses an inserted, removed or renamed operation, and writes nothing", asyn
     changes,
     async ({ body }, sent, weather, [change, kind]) => {
       let isReached = false;
+      // A call in an arm that has lost leaves no event, nor does a `random` whose arm loses in the same turn.
+      let mayBeUnrecorded = false;
       const version =
         (name: string | undefined): Mark =>
         (ctx) => {
           isReached = true;
+          let isLater = false;
+          onScopeLost(ctx, () => (mayBeUnrecorded ||= !isLater || kind === "random"));
+          isLater = true;
           return name === undefined ? undefined : CALLS[kind]?.(ctx, name);
         };
       const before = version(change === "inserted" ? undefined : "old");
@@ -69,9 +75,10 @@ it("refuses an inserted, removed or renamed operation, and writes nothing", asyn
         const [history, row] = [await getHistory(store, runId), await store.get(runId)];
         isReached = false;
         const outcome = await resume(world, after).catch((error: unknown) => error);
-        if (isReached) refusals++;
+        const isRefused = mayBeUnrecorded ? outcome instanceof NondeterminismError : isReached;
+        if (isRefused) refusals++;
         expect(outcome).toEqual(
-          isReached ? expect.any(NondeterminismError) : expect.objectContaining({ status: "waiting" }),
+          isRefused ? expect.any(NondeterminismError) : expect.objectContaining({ status: "waiting" }),
         );
         expect(await getHistory(store, runId)).toEqual(history);
         expect(await store.get(runId)).toEqual({ ...row, updatedAt: expect.any(Number) });
