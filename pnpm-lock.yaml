@@ -12,7 +12,7 @@ importers:
         specifier: ^2.7.0
         version: 2.7.0
       pg:
-        specifier: ^8.23.1
+        specifier: 8.23.1
         version: 8.23.1
     devDependencies:
       '@ai-sdk/openai':

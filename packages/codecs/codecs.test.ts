@@ -106,7 +106,7 @@ describe("encryption", () => {
   it("never opens content with a changed character", async () => {
     const store = new MemoryEventStore();
     await start(sealedBy(store, { old }));
-    const refuses = fc.asyncProperty(fc.nat(), fc.nat(), fc.constantFrom(...'Aa0+="{ é'), async (chunk, at, char) => {
+    const refuses = fc.asyncProperty(fc.nat(), fc.nat(), fc.constantFrom(...'Aa0+="{ é'.split("")), async (chunk, at, char) => {
       const damaged = changing(store, ({ log }) => ({
         log: log.map((each, n) => {
           const index = at % each.text.length;

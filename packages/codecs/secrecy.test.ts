@@ -23,7 +23,7 @@ function secret(place: string): string {
 }
 
 const placesIn = (text: string) =>
-  [...new Set([...text.matchAll(/SECRET_([a-zA-Z]+)_/g)].map(([, place]) => place))].sort();
+  [...new Set([...text.matchAll(/SECRET_([a-zA-Z]+)_/g)].map(([, place = ""]) => place))].sort();
 
 function failure(place: string): Error {
   const error = Object.assign(new Error(secret(place), { cause: new Error(secret("cause")) }), {

@@ -5,13 +5,13 @@ import { asOnly, onEveryDurableStore, present, previous, type Release } from "./
 onEveryDurableStore((prepare) => {
   it("loses no debounced input, failure or handed event to the previous release's workers", async () => {
     const open = await prepare();
-    const ran: unknown[] = [];
+    const ran: string[] = [];
     const codeOf = ({ workflow }: Release, options: Record<string, WorkflowOptions> = {}) => ({
-      save: workflow("save", (ctx, text) => ctx.step("save", () => ran.push(text)), options.save),
+      save: workflow("save", (ctx, text) => ctx.step("save", () => ran.push(String(text))), options.save),
       charge: workflow("charge", (ctx) => ctx.step("charge", () => Promise.reject(new Error("no"))), options.charge),
       take: workflow("take", async (ctx) => {
         const item = await ctx.waitForEvent("item");
-        await ctx.step("take", () => ran.push(item));
+        await ctx.step("take", () => ran.push(String(item)));
       }),
     });
     const code = codeOf(present, {
