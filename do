@@ -9,7 +9,7 @@ toolchain=$PWD/.toolchain
 
 command=${1:-}
 case $command in
-  demo | test | hosts | bench | chaos) shift ;;
+  demo | test | hosts | bench | chaos | soak) shift ;;
   *)
     cat >&2 <<'USAGE'
 Usage: ./do COMMAND [ARGUMENTS]
@@ -19,6 +19,7 @@ Usage: ./do COMMAND [ARGUMENTS]
   hosts   test the packed package on Next.js, Jest, Bun and Deno, which it installs
   bench   run the benchmark
   chaos   run workflows while workers and databases are killed
+  soak    run so many generated programs, with a crash after every write
 USAGE
     case $command in help | -h | --help) exit 0 ;; *) exit 2 ;; esac
     ;;

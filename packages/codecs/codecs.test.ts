@@ -106,20 +106,25 @@ describe("encryption", () => {
   it("never opens content with a changed character", async () => {
     const store = new MemoryEventStore();
     await start(sealedBy(store, { old }));
-    const refuses = fc.asyncProperty(fc.nat(), fc.nat(), fc.constantFrom(...'Aa0+="{ é'.split("")), async (chunk, at, char) => {
-      const damaged = changing(store, ({ log }) => ({
-        log: log.map((each, n) => {
-          const index = at % each.text.length;
-          const other = each.text[index] === char ? "B" : char;
-          return n === chunk % log.length
-            ? { ...each, text: each.text.slice(0, index) + other + each.text.slice(index + 1) }
-            : each;
-        }),
-      }));
-      await expect(getHistory(sealedBy(damaged, { old }, { plain: "refuse" }), "o")).rejects.toMatchObject({
-        name: "WorkflowError",
-      });
-    });
+    const refuses = fc.asyncProperty(
+      fc.nat(),
+      fc.nat(),
+      fc.constantFrom(...'Aa0+="{ é'.split("")),
+      async (chunk, at, char) => {
+        const damaged = changing(store, ({ log }) => ({
+          log: log.map((each, n) => {
+            const index = at % each.text.length;
+            const other = each.text[index] === char ? "B" : char;
+            return n === chunk % log.length
+              ? { ...each, text: each.text.slice(0, index) + other + each.text.slice(index + 1) }
+              : each;
+          }),
+        }));
+        await expect(getHistory(sealedBy(damaged, { old }, { plain: "refuse" }), "o")).rejects.toMatchObject({
+          name: "WorkflowError",
+        });
+      },
+    );
     await fc.assert(refuses, { ...seeded(), numRuns: 500 });
   });
 

@@ -1,9 +1,77 @@
-import type { EventDefinition, InputArgument, WorkflowDefinition } from "./definition.ts";
+import type { ProblemDetails } from "./errors.ts";
 import type { Rate } from "./rate.ts";
-import type { SqlTransaction, TransactionSource } from "./store/contract.ts";
+import type { ScheduleOptions } from "./schedule/timing.ts";
+import type { ConcurrencyLimit, SqlTransaction, Tags, TransactionSource } from "./store/contract.ts";
 import type { Duration, Instant } from "./time.ts";
 import type { Jsonified } from "./values/json-type.ts";
 import type { Schema, SchemaInput, SchemaOutput } from "./values/schema-type.ts";
+
+// The types that a workflow is written against. They are one file because they refer to each other: a context starts
+// a workflow, whose function takes a context.
+
+/** `Input` is what callers pass; `Output` is what they get back, after JSON. */
+export interface WorkflowDefinition<Input = never, Output = unknown> {
+  readonly name: string;
+  readonly run: (ctx: WorkflowContext, input: never) => Promise<unknown>;
+  readonly options: WorkflowOptions;
+  /** Carries the types, and is never set. */
+  readonly "~types"?: (input: Input) => Output;
+}
+
+/** An `input` argument that may be left out when the workflow takes none. */
+export type InputArgument<Input, Rest extends unknown[] = []> = undefined extends Input
+  ? [input?: NoInfer<Input>, ...Rest]
+  : [input: NoInfer<Input>, ...Rest];
+
+/** `Payload` is what a wait returns; `Sent` is what a sender passes. */
+export interface EventDefinition<Payload = unknown, Sent = never> {
+  readonly name: string;
+  readonly schema: Schema | undefined;
+  /** Carries the types, and is never set. */
+  readonly "~types"?: (sent: Sent) => Payload;
+}
+
+/** `Input` is what the workflow's function is given, and `Sent` what callers pass. */
+export interface WorkflowOptions<Input = unknown, Sent = never> {
+  /** The budget of the whole run, counted from its start. A run past it is cancelled and ends `failed`. */
+  readonly timeout?: Duration;
+  /** Validates the input, and brings its types back on every replay. */
+  readonly input?: Schema;
+  /** How long a completed or cancelled run is kept. Default: for ever. */
+  readonly retention?: Duration;
+  /** Keeps the run's key after completion or cancellation, until the run is deleted. */
+  readonly holdKey?: boolean;
+  /** Names the run's group, such as its tenant. Groups take turns. */
+  readonly group?: (input: Input) => string | undefined;
+  /** How many runs workers may hold at once, across processes. Runs with no group are one group. */
+  readonly concurrency?: ConcurrencyLimit;
+  /** A whole number. Higher goes first. Default 0. */
+  readonly priority?: number | ((input: Input) => number);
+  /** Folds the starts that come close together into one run, which gets the last input. */
+  readonly debounce?: DebounceOptions<Input>;
+  /** Starts a run at these times, while a `Scheduler` has this workflow. */
+  readonly schedule?: ScheduleOptions<Sent>;
+  /** What `listRuns` can find the run by. */
+  readonly tags?: (input: Input) => Tags;
+  /** Workflow code that runs once for each failure, in a run of the workflow `NAME:onFailure`. */
+  readonly onFailure?: (ctx: WorkflowContext, failure: RunFailure<Input>) => Promise<unknown>;
+}
+
+export interface DebounceOptions<Input = unknown> {
+  /** Starts are folded together if this is the same for them. */
+  readonly by: (input: Input) => string;
+  /** The run begins this long after the last start. */
+  readonly period: Duration;
+  /** It begins no later than this after the first start. Default: no limit. */
+  readonly max?: Duration;
+}
+
+export interface RunFailure<Input = unknown> {
+  /** The run that failed. */
+  readonly runId: string;
+  readonly input: Input;
+  readonly error: ProblemDetails;
+}
 
 /** What a step's body, or a compensation, is given. */
 export interface StepContext {

@@ -1,36 +1,21 @@
 import { checkFunction, checkOptions } from "./arguments.ts";
-import type { WorkflowContext } from "./context.ts";
+import type {
+  EventDefinition,
+  InputArgument,
+  WorkflowContext,
+  WorkflowDefinition,
+  WorkflowOptions,
+} from "./context.ts";
 import { refusal, show } from "./errors.ts";
 import { failureSchema } from "./failure-handler.ts";
 import { checkOwnId } from "./ids.ts";
 import { checkId } from "./limits.ts";
 import type { Jsonified } from "./values/json-type.ts";
 import { isEffectSchema, type Schema, type SchemaInput, type SchemaOutput } from "./values/schema-type.ts";
-import { checkWorkflowOptions, failureHandlerName, type WorkflowOptions } from "./workflow-options.ts";
+import { checkWorkflowOptions, failureHandlerName } from "./workflow-options.ts";
 
-export { checkFunction, checkOptions, isEffectSchema, type WorkflowOptions };
-
-/** `Input` is what callers pass; `Output` is what they get back, after JSON. */
-export interface WorkflowDefinition<Input = never, Output = unknown> {
-  readonly name: string;
-  readonly run: (ctx: WorkflowContext, input: never) => Promise<unknown>;
-  readonly options: WorkflowOptions;
-  /** Carries the types, and is never set. */
-  readonly "~types"?: (input: Input) => Output;
-}
-
-/** An `input` argument that may be left out when the workflow takes none. */
-export type InputArgument<Input, Rest extends unknown[] = []> = undefined extends Input
-  ? [input?: NoInfer<Input>, ...Rest]
-  : [input: NoInfer<Input>, ...Rest];
-
-/** `Payload` is what a wait returns; `Sent` is what a sender passes. */
-export interface EventDefinition<Payload = unknown, Sent = never> {
-  readonly name: string;
-  readonly schema: Schema | undefined;
-  /** Carries the types, and is never set. */
-  readonly "~types"?: (sent: Sent) => Payload;
-}
+export { checkFunction, checkOptions, isEffectSchema };
+export type { EventDefinition, InputArgument, WorkflowDefinition, WorkflowOptions };
 
 // Registered symbols, so that two copies of the package recognise each other's definitions.
 const WORKFLOW = Symbol.for("dacapo.workflow");

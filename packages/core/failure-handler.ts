@@ -2,7 +2,7 @@ import type { ProblemDetails } from "./errors.ts";
 import type { Revivals } from "./log/events.ts";
 import { decodeValue } from "./values/codec.ts";
 import type { Schema, StandardSchema } from "./values/schema-type.ts";
-import type { RunFailure } from "./workflow-options.ts";
+import type { RunFailure } from "./context.ts";
 
 /** The input of an `onFailure` run, as it is stored. `revive` belongs to the failed run's input. */
 export interface StoredFailure {

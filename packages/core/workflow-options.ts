@@ -1,53 +1,10 @@
 import { checkFunction, checkOptions } from "./arguments.ts";
-import type { WorkflowContext } from "./context.ts";
-import { type ProblemDetails, refusal, show } from "./errors.ts";
+import type { DebounceOptions, WorkflowOptions } from "./context.ts";
+import { refusal, show } from "./errors.ts";
 import { checkCount, checkId } from "./limits.ts";
-import { checkTiming, type ScheduleOptions, TIMING_OPTIONS } from "./schedule/timing.ts";
-import type { ConcurrencyLimit, Tags } from "./store/contract.ts";
+import { checkTiming, TIMING_OPTIONS } from "./schedule/timing.ts";
+import type { ConcurrencyLimit } from "./store/contract.ts";
 import { type Duration, parseDuration } from "./time.ts";
-import type { Schema } from "./values/schema-type.ts";
-
-/** `Input` is what the workflow's function is given, and `Sent` what callers pass. */
-export interface WorkflowOptions<Input = unknown, Sent = never> {
-  /** The budget of the whole run, counted from its start. A run past it is cancelled and ends `failed`. */
-  readonly timeout?: Duration;
-  /** Validates the input, and brings its types back on every replay. */
-  readonly input?: Schema;
-  /** How long a completed or cancelled run is kept. Default: for ever. */
-  readonly retention?: Duration;
-  /** Keeps the run's key after completion or cancellation, until the run is deleted. */
-  readonly holdKey?: boolean;
-  /** Names the run's group, such as its tenant. Groups take turns. */
-  readonly group?: (input: Input) => string | undefined;
-  /** How many runs workers may hold at once, across processes. Runs with no group are one group. */
-  readonly concurrency?: ConcurrencyLimit;
-  /** A whole number. Higher goes first. Default 0. */
-  readonly priority?: number | ((input: Input) => number);
-  /** Folds the starts that come close together into one run, which gets the last input. */
-  readonly debounce?: DebounceOptions<Input>;
-  /** Starts a run at these times, while a `Scheduler` has this workflow. */
-  readonly schedule?: ScheduleOptions<Sent>;
-  /** What `listRuns` can find the run by. */
-  readonly tags?: (input: Input) => Tags;
-  /** Workflow code that runs once for each failure, in a run of the workflow `NAME:onFailure`. */
-  readonly onFailure?: (ctx: WorkflowContext, failure: RunFailure<Input>) => Promise<unknown>;
-}
-
-export interface DebounceOptions<Input = unknown> {
-  /** Starts are folded together if this is the same for them. */
-  readonly by: (input: Input) => string;
-  /** The run begins this long after the last start. */
-  readonly period: Duration;
-  /** It begins no later than this after the first start. Default: no limit. */
-  readonly max?: Duration;
-}
-
-export interface RunFailure<Input = unknown> {
-  /** The run that failed. */
-  readonly runId: string;
-  readonly input: Input;
-  readonly error: ProblemDetails;
-}
 
 const FUNCTIONS = ["group", "tags", "onFailure"] as const;
 const OTHERS = ["timeout", "input", "retention", "holdKey", "concurrency", "priority", "debounce", "schedule"];

@@ -28,7 +28,7 @@ export {
 } from "../core/errors.ts";
 export type { Limits } from "../core/limits.ts";
 export type { ScheduleOptions } from "../core/schedule/timing.ts";
-export type { DebounceOptions, RunFailure } from "../core/workflow-options.ts";
+export type { DebounceOptions, RunFailure } from "../core/context.ts";
 export type { WorkflowEvent } from "../core/log/events.ts";
 export type {
   EventStore,

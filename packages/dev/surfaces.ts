@@ -10,7 +10,11 @@ function split(path: string): [name: string, file: string] {
 }
 
 /** Imports that a surface does not allow, and lines of a surface that nothing uses. Entry points are open to all. */
-export function surfaceProblems(graph: ImportGraph, surfaces: ReadonlyMap<string, Surface>, entryPoints: readonly string[]): string[] {
+export function surfaceProblems(
+  graph: ImportGraph,
+  surfaces: ReadonlyMap<string, Surface>,
+  entryPoints: readonly string[],
+): string[] {
   const problems: string[] = [];
   const used = new Set<string>();
   for (const [importer, targets] of graph) {
@@ -26,7 +30,8 @@ export function surfaceProblems(graph: ImportGraph, surfaces: ReadonlyMap<string
   for (const [name, surface] of surfaces) {
     for (const [neighbour, files] of Object.entries(surface)) {
       const unused = files.filter((file) => !used.has(`${neighbour} packages/${name}/${file}`));
-      for (const file of unused) problems.push(`packages/${name}/surface.json opens ${file} to ${neighbour}, which does not use it`);
+      for (const file of unused)
+        problems.push(`packages/${name}/surface.json opens ${file} to ${neighbour}, which does not use it`);
     }
   }
   return problems;

@@ -1,3 +1,4 @@
+import type { WorkflowOptions } from "../context.ts";
 import type { WorkflowDefinition } from "../definition.ts";
 import { messageOf, quote, refusal } from "../errors.ts";
 import { checkId } from "../limits.ts";
@@ -7,7 +8,7 @@ import { checkTags } from "../tags.ts";
 import { parseDuration } from "../time.ts";
 import { decodeValue } from "../values/codec.ts";
 import type { Encoded } from "../values/json.ts";
-import { checkPriority, type WorkflowOptions } from "../workflow-options.ts";
+import { checkPriority } from "../workflow-options.ts";
 
 /** What happens to a run once it has completed or been cancelled. */
 export interface Keeping {

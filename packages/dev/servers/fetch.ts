@@ -36,7 +36,10 @@ const condaForge: Source = {
 
 /** Each program's Debian package, and the shell words that run its executables from the unpacked `$usr`. */
 const debianPackages: Partial<Record<Program, [name: string, ...commands: string[]]>> = {
-  postgres: ["postgresql", ...["postgres", "initdb", "pg_basebackup"].map((name) => `"$usr"/lib/postgresql/*/bin/${name} "$@"`)],
+  postgres: [
+    "postgresql",
+    ...["postgres", "initdb", "pg_basebackup"].map((name) => `"$usr"/lib/postgresql/*/bin/${name} "$@"`),
+  ],
   mysql: [
     "mariadb-server",
     '"$usr"/sbin/mariadbd "$@" --basedir="$usr"',

@@ -8,7 +8,7 @@ import { heldUntil, openingEvents } from "../../core/row/start.ts";
 import { askOption, readInput } from "../../core/row/terms.ts";
 import type { NewRun, RunRow } from "../../core/store/contract.ts";
 import { parseDuration, toIso } from "../../core/time.ts";
-import type { DebounceOptions } from "../../core/workflow-options.ts";
+import type { DebounceOptions } from "../../core/context.ts";
 import { retryTransient } from "../process/retry-transient.ts";
 import { recall } from "../receipts/receipts.ts";
 import { type Access, probe } from "../verbs/access.ts";

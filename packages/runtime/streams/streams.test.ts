@@ -33,8 +33,15 @@ describe("a step's write", () => {
     const world = new World();
     const flow = workflow("w", async (ctx) => {
       await ctx.step("quiet", ({ attempt }) => attempt > 1 || fail("no"), { retries: 1 });
-      await ctx.step("soon", ({ attempt, write }) => (attempt === 1 ? write("a").then(() => fail("no")) : attempt > 2 || fail("no")), { retries: 2 });
-      await ctx.step("later", ({ attempt, write }) => write(attempt).then(() => attempt > 1 || fail("no")), { retries: 1, retryDelay: "1h" });
+      await ctx.step(
+        "soon",
+        ({ attempt, write }) => (attempt === 1 ? write("a").then(() => fail("no")) : attempt > 2 || fail("no")),
+        { retries: 2 },
+      );
+      await ctx.step("later", ({ attempt, write }) => write(attempt).then(() => attempt > 1 || fail("no")), {
+        retries: 1,
+        retryDelay: "1h",
+      });
     });
     await world.run(flow);
     world.advance("1h");
@@ -64,7 +71,16 @@ describe("a step's write", () => {
     const read = vi.spyOn(streamsOf(world), "read");
     await world.run(flow);
     expect(read.mock.calls.map(([{ from }]) => from)).toEqual([5]);
-    expect((await soFar(world.store)).slice(5)).toEqual(["x", "y", "z", "restart first", "x", "restart second", "y", "z"]);
+    expect((await soFar(world.store)).slice(5)).toEqual([
+      "x",
+      "y",
+      "z",
+      "restart first",
+      "x",
+      "restart second",
+      "y",
+      "z",
+    ]);
   });
 
   it("marks a restart when the run is retried, whatever was written since", async () => {
@@ -94,16 +110,22 @@ describe("a step's write", () => {
       await ctx.step("two", ({ write }) => [ten, ten, 1].forEach((value) => void write(value)), { retries: 3 });
     });
     for (const _ of range(2)) await world.run(flow).then(() => world.advance("1h"));
-    expect(await world.run(flow)).toMatchObject({ status: "failed", error: { detail: expect.stringContaining("streamBytes") } });
+    expect(await world.run(flow)).toMatchObject({
+      status: "failed",
+      error: { detail: expect.stringContaining("streamBytes") },
+    });
     expect(await soFar(world.store)).toEqual([ten, ten, ten]);
   });
 
-  it.each([[new Map()], [{ toJSON: () => fail("unreadable") }]])("fails its step with a value that cannot be stored", async (value) => {
-    const world = new World();
-    const body = vi.fn(({ write }: { write(value: unknown): Promise<void> }) => write(value).catch(() => "caught"));
-    const outcome = await world.run(workflow("w", (ctx) => ctx.step("s", body, { retries: 2 })));
-    expect([outcome.status, body.mock.calls.length]).toEqual(["failed", 1]);
-  });
+  it.each([[new Map()], [{ toJSON: () => fail("unreadable") }]])(
+    "fails its step with a value that cannot be stored",
+    async (value) => {
+      const world = new World();
+      const body = vi.fn(({ write }: { write(value: unknown): Promise<void> }) => write(value).catch(() => "caught"));
+      const outcome = await world.run(workflow("w", (ctx) => ctx.step("s", body, { retries: 2 })));
+      expect([outcome.status, body.mock.calls.length]).toEqual(["failed", 1]);
+    },
+  );
 
   it("is fenced once another worker has the run, and refused once its step has ended", async () => {
     const world = new World();
@@ -150,7 +172,8 @@ describe("readStream", () => {
     await world.run(relay);
     const read = vi.spyOn(streamsOf(world), "read");
     const readers = range(100).map(() => all(readStream(world.store, "r")));
-    for (const values of [[0], [1], [2], null]) await deliverEvent(world.store, "r", "values", values).then(() => world.run(relay));
+    for (const values of [[0], [1], [2], null])
+      await deliverEvent(world.store, "r", "values", values).then(() => world.run(relay));
     for (const entries of await Promise.all(readers)) expect(entries.map(shown)).toEqual([0, 1, 2]);
     expect(read.mock.calls.length).toBeLessThan(30);
   });
@@ -160,8 +183,12 @@ describe("readStream", () => {
     await startRun({ workflow: relay, runId: "r", store });
     await expect(readStream(store, "unknown").next()).rejects.toMatchObject(status(404));
     await expect(readStream(store, "r", { after: "x" }).next()).rejects.toMatchObject(status(400));
-    await expect(readStream({ ...store.readOnly(), features: undefined }, "r").next()).rejects.toMatchObject(status(501));
-    await expect(readStream(store, "r", { signal: AbortSignal.timeout(30) }).next()).rejects.toMatchObject({ name: "TimeoutError" });
+    await expect(readStream({ ...store.readOnly(), features: undefined }, "r").next()).rejects.toMatchObject(
+      status(501),
+    );
+    await expect(readStream(store, "r", { signal: AbortSignal.timeout(30) }).next()).rejects.toMatchObject({
+      name: "TimeoutError",
+    });
   });
 
   onEveryStore("from another connection", (prepare) => {

@@ -13,7 +13,8 @@ import type {
 import { claimedRow, newRow } from "../../core/store/rules.ts";
 import { columnsOf, type SqlRow, toRunRow } from "../sql/columns.ts";
 import { LOCKED } from "../sql/locked.ts";
-import { type Answer, type CommitAnswer, type Kind, runToCreate, type Write } from "../sql/writes.ts";
+import { type Answer, type Kind, runToCreate, type Write } from "../../core/store/writes.ts";
+import type { CommitAnswer } from "../shared/backend.ts";
 import type { Session } from "./session.ts";
 
 // What the routines are given, and what their answers mean.

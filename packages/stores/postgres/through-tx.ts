@@ -3,7 +3,8 @@ import type { CreateResult, NewRun, ReadResult, SqlClient } from "../../core/sto
 import { LOCKED } from "../sql/locked.ts";
 import type { Backend } from "../sql/store.ts";
 import { queryThrough } from "../sql/transactions.ts";
-import { type AnswerTo, sizeOf, type Write } from "../sql/writes.ts";
+import type { AnswerTo, Write } from "../../core/store/writes.ts";
+import { sizeOf } from "../sql/writes.ts";
 import { type Ask, isFresh, type ReadRow, sendWrites, toReadResults } from "./calls.ts";
 import { payloadOf } from "./notices.ts";
 import { toRunRowOrNull } from "./reader.ts";

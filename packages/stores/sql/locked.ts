@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { quote, refusal } from "../../core/errors.ts";
 import { closedError } from "../shared/lifecycle.ts";
 import { Slots } from "./slots.ts";
-import type { Answer, AnswerTo, Write } from "./writes.ts";
+import type { Answer, AnswerTo, Write } from "../../core/store/writes.ts";
 
 /** The answer for a run that another transaction holds. Nothing was written. */
 export const LOCKED: unique symbol = Symbol("locked");

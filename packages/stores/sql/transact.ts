@@ -2,7 +2,8 @@ import { quote, refusal, type WorkflowError } from "../../core/errors.ts";
 import type { Commit, CommitResult, SqlClient, SqlTransaction, TransactTerms } from "../../core/store/contract.ts";
 import { TIMER_MS_MAX } from "../../core/time.ts";
 import { FROZEN_MS } from "./server-options.ts";
-import type { Answer, CommitAnswer, Write } from "./writes.ts";
+import type { Answer, Write } from "../../core/store/writes.ts";
+import type { CommitAnswer } from "../shared/backend.ts";
 
 export interface Rows {
   readonly rows: unknown[];

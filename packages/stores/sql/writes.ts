@@ -1,8 +1,5 @@
 import { runToCreate, type Write } from "../../core/store/writes.ts";
 
-export * from "../../core/store/writes.ts";
-export type { CommitAnswer } from "../shared/backend.ts";
-
 /** Roughly how much a write sends, in UTF-16 units. */
 export function sizeOf(write: Write): number {
   if (write.kind === "append") return write.request.body.length + (write.request.patch?.note?.length ?? 0);

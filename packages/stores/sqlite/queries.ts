@@ -14,7 +14,7 @@ import {
 import { liveGroups, slotHolders } from "../sql/dialect.ts";
 import type { Found, TurnFinder } from "../sql/turns.ts";
 import { tagsChanged, WorkingSet, waitsChanged } from "../sql/working-set.ts";
-import { type AnswerTo, runToCreate, type Write } from "../sql/writes.ts";
+import { type AnswerTo, runToCreate, type Write } from "../../core/store/writes.ts";
 import { DIALECT, programOf, statementOf } from "./dialect.ts";
 import type { Program } from "./program.ts";
 

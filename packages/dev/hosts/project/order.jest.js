@@ -15,17 +15,21 @@ const output = { reserved: { items: ["tea"], at: "1970-01-01T00:00:00.000Z" }, c
 test.each([
   ["SQLite", () => new SqliteEventStore(":memory:")],
   ["Postgres", () => new PostgresEventStore(process.env.DATABASE_URL)],
-])("runs on %s", async (_, open) => {
-  const store = open();
-  expect((await executeRun({ workflow: order, runId: "o", store, input })).status).toBe("waiting");
-  expect((await checkDeploy({ store, workflows: [order] })).ok).toBe(true);
-  const scheduler = new Scheduler({ store, workflows: [order] }).start();
-  await deliverEvent(store, "o", "shipped", { id: 7 });
-  expect((await startRun({ workflow: order, runId: "o", store, input })).created).toBe(false);
-  expect((await waitForRun(store, "o")).output).toEqual({ ...output, parcel: { id: 7 } });
-  await scheduler.stop();
-  await store.close();
-}, 60_000);
+])(
+  "runs on %s",
+  async (_, open) => {
+    const store = open();
+    expect((await executeRun({ workflow: order, runId: "o", store, input })).status).toBe("waiting");
+    expect((await checkDeploy({ store, workflows: [order] })).ok).toBe(true);
+    const scheduler = new Scheduler({ store, workflows: [order] }).start();
+    await deliverEvent(store, "o", "shipped", { id: 7 });
+    expect((await startRun({ workflow: order, runId: "o", store, input })).created).toBe(false);
+    expect((await waitForRun(store, "o")).output).toEqual({ ...output, parcel: { id: 7 } });
+    await scheduler.stop();
+    await store.close();
+  },
+  60_000,
+);
 
 test("runs in virtual time, and under faults", async () => {
   const runtime = createTestRuntime({ workflows: [order] });
