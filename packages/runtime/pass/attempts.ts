@@ -24,6 +24,11 @@ export class Attempts {
     this.#wake = wake;
   }
 
+  /** How many that the machine takes for running are at their rate, or were turned back there. */
+  get notBegun(): number {
+    return this.#waiting.size + this.#turnedBack.length;
+  }
+
   start(operation: Operation<Work>): void {
     const { rate } = operation.request.policy;
     this.#writer.machine.bodies.start(operation);

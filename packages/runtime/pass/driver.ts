@@ -75,7 +75,7 @@ export class Driver {
       return await this.#loop();
     } catch (error) {
       const willRecur = error instanceof NondeterminismError || isProblem(error, "unsupported");
-      writer.claim.hasCutStepsOff = willRecur && writer.machine.bodies.running.size > 0;
+      writer.claim.hasCutStepsOff = willRecur && writer.machine.bodies.running.size > this.#attempts.notBegun;
       // The results that led up to a foreign await are sound, and their steps must not run again.
       if (error instanceof NondeterminismError && writer.machine.code.turns > turnsBefore) await writer.flush();
       throw error;
