@@ -16,7 +16,7 @@ Usage: ./do COMMAND [ARGUMENTS]
 
   demo    kill an order workflow in mid-run and watch another process finish it
   test    check format, imports, lint and types, then run every test (or those the arguments name)
-  hosts   test the packed package on Next.js, Jest, Bun and Deno, which it installs
+  hosts   test the packed package on Next.js, Jest, Bun and Deno, and an install from git
   bench   run the benchmark
   chaos   run workflows while workers and databases are killed
   soak    run so many generated programs, with a crash after every write

@@ -3,7 +3,7 @@ import { delimiter, dirname, join } from "node:path";
 import { beforeAll, describe, it } from "vitest";
 import { outputOf } from "../run.ts";
 import { findProgram } from "../servers/index.ts";
-import { copySources, createProject, installTimeoutMs, npmInstall, scratchFolder } from "./project.ts";
+import { copySources, createProject, installTimeoutMs, npmInstall, scratchFolder } from "../packaging/project.ts";
 
 const scratch = scratchFolder();
 const repository = join(scratch, "repository");
