@@ -4,13 +4,13 @@ import type { Script } from "./script.ts";
 // A line is named by its letter in `queue`, and for L by its rank and group too.
 
 const LINES = `
-local horizon = math.max(now, request.dueBy or now)
+local dueBy = math.max(now, request.dueBy or now)
 
 local function headsOf(workflow, line, limit)
   local kind = string.sub(line, 1, 1)
-  if kind == 'L' then return timed('L' .. workflow .. Z .. string.sub(line, 2) .. Z, 0, horizon, limit) end
+  if kind == 'L' then return timed('L' .. workflow .. Z .. string.sub(line, 2) .. Z, 0, dueBy, limit) end
   if kind == 'E' then return timed('E' .. workflow .. Z, 0, now, limit) end
-  return timeline(kind, workflow, 0, kind == 'D' and horizon or now, limit)
+  return timeline(kind, workflow, 0, kind == 'D' and dueBy or now, limit)
 end
 `;
 
@@ -20,7 +20,7 @@ local JOINS_MAX, MENDS_MAX = 1000, 400
 -- Runs whose time has come join their lines. True if some may be left for the next look.
 local function join(workflow)
   local isCut = false
-  for kind, upTo in pairs({ P = horizon, C = now }) do
+  for kind, upTo in pairs({ P = dueBy, C = now }) do
     local head = kind .. workflow .. Z
     local members, joined = range(head, head .. padded(upTo + 1), JOINS_MAX), {}
     for index, member in ipairs(members) do
@@ -42,7 +42,7 @@ end
 local function mend(workflow)
   local counts, head = {}, 'L' .. workflow .. Z
   local function isShort()
-    counts.D, counts.H = countUpTo('D', workflow, horizon), countUpTo('H', workflow, now)
+    counts.D, counts.H = countUpTo('D', workflow, dueBy), countUpTo('H', workflow, now)
     return counts.D + counts.H > call('zlexcount', QUEUE, '[' .. head, '(' .. head .. '\\255')
   end
   local function refile(key, from, to)
@@ -79,7 +79,7 @@ local function offerOf(asked)
   end
 
   local isAnyDue = false
-  for kind, upTo in pairs({ D = horizon, H = now }) do
+  for kind, upTo in pairs({ D = dueBy, H = now }) do
     local first = timeline(kind, workflow, 0, nil, 1)[1]
     if first and first[2] <= upTo then
       isAnyDue, first = true, timeline(kind, workflow, upTo + 1, nil, 1)[1]
@@ -107,7 +107,7 @@ local function offerOf(asked)
       local group = string.sub(member, #level + 1, groupEnd - 1)
       if asked.fullGroups[group] then blocked[#blocked + 1] = group
       elseif #groups >= left then isCut = true return
-      elseif tonumber(string.sub(member, groupEnd + 1, groupEnd + TIME)) <= horizon then groups[#groups + 1] = group end
+      elseif tonumber(string.sub(member, groupEnd + 1, groupEnd + TIME)) <= dueBy then groups[#groups + 1] = group end
       from = group .. '\\1'
     end
   end
