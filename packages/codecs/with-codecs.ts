@@ -96,12 +96,13 @@ export function withCodecs(store: EventStore, codecs: readonly Codec[]): EventSt
   });
 
   function featuresOf(features: StoreFeatures): StoreFeatures {
-    const { flow, search, rates, inboxBytes, streams } = features;
+    const { flow, search, rates, inboxBytes, eagerClaims, streams } = features;
     return {
       flow,
       search,
       rates,
       inboxBytes,
+      eagerClaims,
       sweep: features.sweep?.bind(features),
       streams: streams && {
         ...streamsOf(streams),

@@ -1,5 +1,14 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { cancelRun, deliverEvent, executeRun, getRun, startRun, type WorkflowDefinition, WorkflowError } from "dacapo";
+import {
+  cancelRun,
+  deliverEvent,
+  executeRun,
+  getRun,
+  Scheduler,
+  startRun,
+  type WorkflowDefinition,
+  WorkflowError,
+} from "dacapo";
 import { type Receipt, readNotes } from "../evidence.ts";
 import { BULK, GROUPS, type Input, type Plan, plansFor, STARTS } from "../plan.ts";
 import { randomFor } from "../random.ts";
@@ -102,6 +111,17 @@ async function lane(): Promise<void> {
   }
 }
 
+// A scheduler in the sender's process claims runs with the writes that start and wake them.
+const eager =
+  store.features?.eagerClaims &&
+  new Scheduler({
+    workflows: [workflows.order, workflows.deadline, workflows.veto],
+    store,
+    owner: brief.name,
+    leaseMs: brief.leaseMs,
+    onError: (_, error) => noteError(error),
+  }).start();
 await Promise.all(Array.from({ length: PLANS_AT_ONCE }, lane));
+await eager?.stop();
 await store.close();
 process.exit(0);

@@ -157,6 +157,7 @@ export interface LeaseRequest {
  * - the run belongs to another workflow;
  * - another token's lease has not ended (`dueAt > now`), unless `steal` is set;
  * - the run is finished, unclaimed and not due (`dueAt` null or later than now);
+ * - `ifDue` is set, and the run is unclaimed and not due;
  * - it needs a slot, and none is free. Only this answer has `isFull`.
  *
  * Sent again with the token that holds the run, it succeeds again and adds no strike.
@@ -169,6 +170,8 @@ export interface ClaimRequest extends LeaseRequest {
   readonly create?: NewRun;
   /** Feature `flow`. With no slot free, the run of `create` is created all the same, unclaimed. */
   readonly concurrency?: ConcurrencyLimit;
+  /** Feature `eagerClaims`. */
+  readonly ifDue?: true;
 }
 
 export interface Claimed {
@@ -458,6 +461,8 @@ export interface StoreFeatures extends ReaderFeatures {
   readonly rates?: { reserve(request: RateRequest): Promise<Reservation> } | undefined;
   readonly streams?: StreamsFeature | undefined;
   readonly inboxBytes?: true | undefined;
+  /** For a store whose writes are slow. A claim with `ifDue` that is sent right behind an append shares its trip. */
+  readonly eagerClaims?: true | undefined;
   /**
    * A bounded share of housekeeping, which schedulers ask for now and then: it drops idle rate counters, and the tags
    * and streams that a release which does not know them left behind when it removed their run.

@@ -81,7 +81,7 @@ function patch(row: Draft, fields: Patch | undefined): Draft {
 export function canClaim(row: RunRow, request: ClaimRequest, now: number): boolean {
   if (row.workflow !== request.workflow) return false;
   if (row.token !== null) return row.token === request.token || request.steal === true || isDue(row, now);
-  return row.finishedAt === null || isDue(row, now);
+  return (row.finishedAt === null && !request.ifDue) || isDue(row, now);
 }
 
 export function isDue(row: RunRow, now: number, dueBy: number = now): boolean {

@@ -47,6 +47,10 @@ export class WarmRuns {
     this.#sweeps ??= setInterval(() => this.#sweep(), AGE_MS_MAX / 4).unref();
   }
 
+  peek(runId: string): WarmRun | undefined {
+    return this.#runs.get(runId);
+  }
+
   take(runId: string): WarmRun | undefined {
     const run = this.#runs.get(runId);
     if (!run) return undefined;

@@ -5,6 +5,7 @@ import type { ClaimDueRequest, ClaimDueResult, Claimed, ConcurrencyLimit, RunRow
 import { outsideRequests } from "../process/async-context.ts";
 import { retryTransient } from "../process/retry-transient.ts";
 import { monotonicMs } from "../process/scope.ts";
+import { EagerClaims } from "./eager-claims.ts";
 import { TICK } from "./hooks.ts";
 import type { Settings } from "./options.ts";
 import { SERVICES } from "./services.ts";
@@ -22,6 +23,11 @@ export interface Haul {
   nextDueInMs: number | undefined;
 }
 
+interface Taken {
+  readonly claimed: readonly Claimed[];
+  readonly askedAt: number;
+}
+
 /** On a store that can, claims are always made in turns: any run may have been given a group or a priority. */
 function turnsOf({ store, workflows }: Settings): ClaimDueRequest["inTurns"] {
   const concurrency = new Map<string, ConcurrencyLimit>();
@@ -35,6 +41,7 @@ function turnsOf({ store, workflows }: Settings): ClaimDueRequest["inTurns"] {
 
 /** Claims runs for a worker's free slots. */
 export class Intake {
+  readonly eager: EagerClaims;
   readonly #settings: Settings;
   readonly #worker: Worker;
   readonly #names: readonly string[];
@@ -48,6 +55,7 @@ export class Intake {
     this.#worker = worker;
     this.#names = [...settings.workflows.keys()];
     this.#inTurns = turnsOf(settings);
+    this.eager = new EagerClaims(settings, worker, () => this.#wasCapped);
   }
 
   /** One at a time, so that no slot is filled twice. */
@@ -58,7 +66,7 @@ export class Intake {
   }
 
   async settled(): Promise<void> {
-    await this.#last.catch(() => {});
+    await Promise.allSettled([this.#last, this.eager.settled()]);
   }
 
   get #room(): number {
@@ -70,21 +78,24 @@ export class Intake {
     if (this.#names.length === 0) return { claimed: [], passes: [], isCapped: false, nextDueInMs: undefined };
     if (this.#unstarted.size > 0 && worker.isOpen) await this.#startServices(occasion);
     const haul: Haul = { claimed: [], passes: [], isCapped: true, nextDueInMs: undefined };
-    const take = (claimed: readonly Claimed[], askedAt: number) => {
-      haul.claimed.push(...claimed);
-      haul.passes.push(...worker.take(claimed, askedAt, occasion));
+    const take = async <Found extends Taken>(limit: number, claim: () => Promise<Found>): Promise<Found> => {
+      const giveBack = worker.reserve(limit);
+      const found = await claim().catch((error: unknown) => (giveBack(), Promise.reject(error)));
+      giveBack();
+      haul.claimed.push(...found.claimed);
+      haul.passes.push(...worker.take(found.claimed, found.askedAt, occasion));
+      return found;
     };
     const revisit = async () => {
-      const askedAt = monotonicMs();
-      if (this.#room > 0 && worker.blocked.isDue) take(await this.#claimBlocked(this.#room), askedAt);
+      const room = this.#room;
+      if (room > 0 && worker.blocked.isDue) await take(room, () => this.#claimBlocked(room));
     };
     // An idle worker starts what is due before it searches. A busy one would never have room left afterwards.
     const searchesFirst = this.#wasCapped;
     if (searchesFirst) await revisit();
     const limit = this.#room;
     if (limit > 0) {
-      const { claimed, nextDueInMs, isFull, askedAt } = await this.#claimDue(limit, occasion);
-      take(claimed, askedAt);
+      const { claimed, nextDueInMs, isFull } = await take(limit, () => this.#claimDue(limit, occasion));
       haul.isCapped = claimed.length === limit;
       haul.nextDueInMs = isFull ? Math.min(nextDueInMs ?? SLOT_POLL_MS, SLOT_POLL_MS) : nextDueInMs;
     }
@@ -93,7 +104,7 @@ export class Intake {
     return haul;
   }
 
-  #claimDue(limit: number, { clock }: Occasion): Promise<ClaimDueResult & { readonly askedAt: number }> {
+  #claimDue(limit: number, { clock }: Occasion): Promise<ClaimDueResult & Taken> {
     const { store, owner, leaseMs } = this.#settings;
     const dueBy = clock && Math.floor(clock.now());
     const request = {
@@ -123,7 +134,8 @@ export class Intake {
     }
   }
 
-  async #claimBlocked(limit: number): Promise<Claimed[]> {
+  async #claimBlocked(limit: number): Promise<Taken> {
+    const askedAt = monotonicMs();
     const { store, owner, leaseMs } = this.#settings;
     const claim = async ({ runId, workflow }: RunRow): Promise<Claimed[]> => {
       const concurrency = this.#inTurns?.concurrency.get(workflow);
@@ -132,6 +144,6 @@ export class Intake {
       const answer = await retryTransient(() => store.claim(request)).catch(() => undefined);
       return answer?.outcome === "claimed" ? [answer] : [];
     };
-    return (await Promise.all((await this.#worker.blocked.next(limit)).map(claim))).flat();
+    return { claimed: (await Promise.all((await this.#worker.blocked.next(limit)).map(claim))).flat(), askedAt };
   }
 }

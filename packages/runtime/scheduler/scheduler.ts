@@ -2,6 +2,7 @@ import { checkOptions } from "../../core/definition.ts";
 import { refusal } from "../../core/errors.ts";
 import { type Duration, type Instant, parseDuration, parseInstant } from "../../core/time.ts";
 import { outsideRequests } from "../process/async-context.ts";
+import { addEagerWorker } from "../process/eager-workers.ts";
 import { monotonicMs, yieldIfDue } from "../process/scope.ts";
 import { afterMs } from "../process/timers.ts";
 import { afterMsBy } from "../process/virtual.ts";
@@ -113,7 +114,8 @@ function residentOf(settings: Settings, worker: Worker, intake: Intake): Residen
   const toStore = ({ runFellDue }: Listeners) => {
     try {
       return store.subscribe?.(({ kind, runId }) => {
-        if (kind === "due" && (runId === undefined || !worker.poke(runId))) runFellDue();
+        const isSeenTo = (id: string) => intake.eager.holdsNotice(id) || worker.poke(id);
+        if (kind === "due" && (runId === undefined || !isSeenTo(runId))) runFellDue();
       });
     } catch (error) {
       return void worker.hooks.report(TICK, error);
@@ -137,6 +139,7 @@ function residentOf(settings: Settings, worker: Worker, intake: Intake): Residen
     }
   };
   const toWorker = ({ passEnded }: Listeners) => worker.onPassEnd(passEnded);
-  const subscriptions = [toStore, toWorker, () => () => stopObserving?.()];
+  const toSenders = () => store.features?.eagerClaims && addEagerWorker(store, intake.eager);
+  const subscriptions = [toStore, toWorker, toSenders, () => () => stopObserving?.()];
   return { intervalMs, look, subscriptions, sweep: () => sweep(settings, worker), sweepEveryMs: SWEEP_EVERY_MS };
 }

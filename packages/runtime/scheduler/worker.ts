@@ -50,11 +50,12 @@ export class Worker {
   readonly #settings: Settings;
   readonly #warm = new WarmRuns();
   readonly #memory: MemoryBudget;
-  readonly #quarantine = new Quarantine(() => this.#tell({ runId: "", hasProgressed: false, dueInMs: 0 }));
+  readonly #quarantine = new Quarantine(() => this.askForLook());
   readonly #endListeners = new Set<(end: PassEnd) => void>();
   readonly #held = new Set<Held>();
   readonly #byRun = new Map<string, Held>();
   #mode: Mode = "running";
+  #reserved = 0;
 
   constructor(settings: Settings) {
     this.#settings = settings;
@@ -69,10 +70,26 @@ export class Worker {
   }
 
   get freeSlots(): number {
-    return this.isOpen && !this.#quarantine.isIsolating ? this.#settings.concurrency - this.#held.size : 0;
+    if (!this.isOpen || this.#quarantine.isIsolating) return 0;
+    return this.#settings.concurrency - this.#held.size - this.#reserved;
   }
 
-  /** Also called when a suspect no longer has the worker to itself. Returns the function that ends the calls. */
+  /** Keeps slots for a claim that is under way. Returns the function that gives them back. */
+  reserve(slots: number): () => void {
+    this.#reserved += slots;
+    return () => void (this.#reserved -= slots);
+  }
+
+  /** The workflow of a run that this worker parked a moment ago. */
+  warmWorkflowOf(runId: string): string | undefined {
+    return this.#warm.peek(runId)?.machine.definition.name;
+  }
+
+  askForLook(): void {
+    this.#tell({ runId: "", hasProgressed: false, dueInMs: 0 });
+  }
+
+  /** Also called by `askForLook`. Returns the function that ends the calls. */
   onPassEnd(listener: (end: PassEnd) => void): () => void {
     this.#endListeners.add(listener);
     return () => void this.#endListeners.delete(listener);

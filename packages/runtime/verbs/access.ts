@@ -1,5 +1,6 @@
 import type { AppendOutcome, EventStore, RowGuard, SqlClient } from "../../core/store/contract.ts";
 import { pokeHolder } from "../pass/claim.ts";
+import { offerEagerly } from "../process/eager-workers.ts";
 import { inSendWindow } from "../process/send-window.ts";
 import { retryTransient } from "../process/retry-transient.ts";
 import { sqlFor } from "./store.ts";
@@ -19,9 +20,14 @@ export function accessTo(store: EventStore, tx?: SqlClient): Access {
       read: (request) => retryTransient(() => store.read(request)),
       create: (run) => retryTransient(() => store.create(run)),
       async append(append) {
-        const send = () => retryTransient(() => store.append(append));
-        const outcome = await inSendWindow(store, append.body.length, send);
-        if (outcome === "accepted") pokeHolder(store, append.runId);
+        let isClaimed: Promise<boolean> | undefined;
+        const outcome = await inSendWindow(store, append.body.length, () => {
+          const sent = retryTransient(() => store.append(append));
+          isClaimed = offerEagerly(store, (worker) => worker.claimWoken(append.runId));
+          return sent;
+        });
+        const poke = (hasSeenIt = false) => hasSeenIt || pokeHolder(store, append.runId);
+        if (outcome === "accepted") void (isClaimed ? isClaimed.then(poke) : poke());
         return outcome;
       },
     };

@@ -3,6 +3,7 @@ import { quote, refusal, show, WorkflowError } from "../../core/errors.ts";
 import type { CreateResult, EventStore, NewRun, SqlClient, Tags } from "../../core/store/contract.ts";
 import type { Instant } from "../../core/time.ts";
 import { foldOrStart, prepareFold } from "../debounce/fold.ts";
+import { offerEagerly } from "../process/eager-workers.ts";
 import { yieldIfDue } from "../process/scope.ts";
 import { type Access, accessTo } from "./access.ts";
 import { checkStart, prepareRun, type StartArguments } from "./arguments.ts";
@@ -46,7 +47,12 @@ export async function startRun<Input>(options: StartOptions<Input>): Promise<Sta
   const access = accessTo(store, tx);
   if (definition.options.debounce) return foldOrStart(access, await prepareFold(definition, options));
   const run = await prepareRun(definition, options, store.clock);
-  return startedAs(run, (await access.create(run)).row);
+  return startAlone(access, run);
+}
+
+async function startAlone(access: Access, run: NewRun): Promise<Started> {
+  const eagerly = access.isInTransaction ? undefined : offerEagerly(access.store, (worker) => worker.create(run));
+  return startedAs(run, (await (eagerly ?? access.create(run))).row);
 }
 
 /** `startRun` for each, with its answers in order. If one of them is invalid, none is started. */
@@ -65,6 +71,7 @@ export async function startRuns<Input>(options: StartRunsOptions<Input>): Promis
     );
   }
   const runs = await prepareEach(options, (given) => prepareRun(definition, given, store.clock));
+  if (runs.length === 1) return [await startAlone(access, runs[0] as NewRun)];
   let results: CreateResult[] = [];
   if (tx && store.sql?.createMany) {
     for (let from = 0; from < runs.length; from += RUNS_AT_ONCE) {

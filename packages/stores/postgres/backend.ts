@@ -1,5 +1,5 @@
 import { WorkflowError } from "../../core/errors.ts";
-import type { Commit } from "../../core/store/contract.ts";
+import type { ClaimRequest, Commit } from "../../core/store/contract.ts";
 import { type BatcherOptions, batcher } from "../shared/batcher.ts";
 import { type Attempt, LOCKED, waitingOutLocks } from "../sql/locked.ts";
 import { Pool } from "../sql/pool.ts";
@@ -88,7 +88,8 @@ export function postgresBackend(settings: PostgresSettings, { givenNow, closing 
         : commits(write),
     create: starts,
     claim(write) {
-      const answer = starts(write);
+      const { ifDue, create } = write.request as ClaimRequest;
+      const answer = ifDue && !create ? amendments(write) : starts(write);
       const isResumed = (result: unknown) => (result as { created?: boolean }).created === false;
       notices?.expectClaim(answer.then((result) => (isResumed(result) ? [write.request.runId] : [])));
       return answer;

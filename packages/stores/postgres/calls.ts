@@ -153,7 +153,12 @@ export const ROUTINE_OF: Readonly<Record<Kind, Routine>> = {
 /** Sends a statement that selects one text value, and gives that value. */
 export type Ask = (text: string, params: unknown[]) => Promise<unknown>;
 
-/** `writes` are for one routine. The function's comment explains `lockMs`. */
+const callOf = (schema: string, { name }: Routine, calls: string) =>
+  `${schema}.${name}(${calls}::text::jsonb, $2::bigint, $3::integer)`;
+
+const encoded = (routine: Routine, writes: readonly Write[]) => JSON.stringify(writes.map(routine.encode));
+
+/** `writes` are for one routine, or are appends and the claims behind them. The template `writer` explains `lockMs`. */
 export async function sendWrites(
   ask: Ask,
   schema: string,
@@ -162,9 +167,24 @@ export async function sendWrites(
   lockMs: number | null,
 ): Promise<(Answer | typeof LOCKED)[]> {
   const routine = ROUTINE_OF[(writes[0] as Write).kind];
-  const text = `select ${schema}.${routine.name}($1::text::jsonb, $2::bigint, $3::integer)::text as answer`;
-  const answer = await ask(text, [JSON.stringify(writes.map(routine.encode)), now, lockMs]);
-  return routine.decode(JSON.parse(answer as string) as never, writes);
+  if (writes.every(({ kind }) => ROUTINE_OF[kind] === routine)) {
+    const text = `select ${callOf(schema, routine, "$1")}::text as answer`;
+    return routine.decode(
+      JSON.parse((await ask(text, [encoded(routine, writes), now, lockMs])) as string) as never,
+      writes,
+    );
+  }
+  const [appends, claims] = [amend, start].map((of) => writes.filter(({ kind }) => ROUTINE_OF[kind] === of)) as [
+    Write[],
+    Write[],
+  ];
+  // The offset has the appends made first.
+  const text = `select '[' || appended || ',' || ${callOf(schema, start, "$4")} || ']'
+    from (select ${callOf(schema, amend, "$1")}::text as appended offset 0) first`;
+  const answer = await ask(text, [encoded(amend, appends), now, lockMs, encoded(start, claims)]);
+  const [appended, claimed] = JSON.parse(answer as string) as [never, never];
+  const answers = { append: amend.decode(appended, appends).values(), claim: start.decode(claimed, claims).values() };
+  return writes.map(({ kind }) => answers[kind as keyof typeof answers].next().value as Answer);
 }
 
 export const onlyExtends = (commit: Commit): boolean =>

@@ -131,6 +131,7 @@ export function storeFeatures(context: WriteContext): StoreFeatures {
   return {
     ...reading,
     inboxBytes: true,
+    eagerClaims: true,
     rates: { reserve },
     streams: { ...reading.streams, append, subscribe },
     // The routines remove a run's tags and stream with it, whichever release calls them.

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { setTimeout } from "node:timers";
 import { setTimeout as sleep } from "node:timers/promises";
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
@@ -90,8 +91,11 @@ export class Notices {
 
   /** `runIds` is what a claim that is under way will have taken. */
   expectClaim(runIds: Promise<readonly string[]>): void {
-    const taken: Promise<readonly string[]> = runIds.catch(() => []).finally(() => this.#claims.delete(taken));
+    const taken = runIds.catch(() => []);
     this.#claims.add(taken);
+    // The notice of an append that shared the claim's trip is still on its way here.
+    const forget = () => this.#claims.delete(taken);
+    void taken.then((ids) => (ids.length > 0 ? setTimeout(forget).unref() : forget()));
   }
 
   /** A run that this process is just claiming needs no other, and telling them would slow that claim down. */

@@ -2,6 +2,7 @@ import { expect, it } from "@effect/vitest";
 import * as Effect from "effect/Effect";
 import * as Fiber from "effect/Fiber";
 import * as TestClock from "effect/testing/TestClock";
+import { vi } from "vitest";
 import { problem } from "./fixtures/harness.ts";
 import { Pool, scopedPool } from "./pool.ts";
 
@@ -73,6 +74,29 @@ it("ends lent connections, those still opening and waiting callers when it close
   const closed = { reason: problem("store-refused", /has been closed/) };
   expect(await waiting).toMatchObject([closed, closed]);
   await expect.poll(() => opened).toMatchObject([{ isUsable: false }, { isUsable: false }]);
+});
+
+it("lends a connection that was just used again, unless it broke or the process was suspended", async () => {
+  const { opened, options } = fakes();
+  const pool = new Pool(options);
+  const lent = () => pool.use(async (connection) => [opened.indexOf(connection), connection.isHeld]);
+  expect([await lent(), await lent(), opened[0]?.isHeld]).toEqual([[0, true], [0, true], false]);
+  opened[0]?.close();
+  expect(await lent()).toEqual([1, true]);
+  const clock = vi.spyOn(Date, "now").mockReturnValue(Date.now() + 31_000);
+  expect([await lent(), opened[1]?.isUsable]).toEqual([[2, true], false]);
+  clock.mockRestore();
+  await pool.close();
+  await expect(lent()).rejects.toMatchObject(problem("store-refused", /has been closed/));
+});
+
+it("gives a connection to a caller who waits for one, and does not keep it spare", async () => {
+  const pool = new Pool({ ...fakes().options, size: 1 });
+  const order: number[] = [];
+  const again = (n: number) => pool.use(async () => void order.push(n));
+  await Promise.all([again(1).then(() => again(3)), again(2)]);
+  expect(order).toEqual([1, 2, 3]);
+  await pool.close();
 });
 
 it("gives a failure to connect to its callers, and tries again for the next", async () => {

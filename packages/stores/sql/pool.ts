@@ -1,3 +1,4 @@
+import { clearTimeout, setTimeout } from "node:timers";
 import * as Cause from "effect/Cause";
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
@@ -71,32 +72,89 @@ export const scopedPool = Effect.fnUntraced(function* <Connection extends Pooled
   return borrow;
 });
 
+/** A loan that has ended serves the next caller for this long, since a new one costs about as much as a step. */
+const SPARE_MS = 1000;
+
+interface Loan<Connection> {
+  readonly connection: Connection;
+  readonly end: () => void;
+  usedAt: number;
+}
+
 /** `scopedPool`, behind promises. */
 export class Pool<Connection extends Pooled> {
   readonly #scope = Scope.makeUnsafe();
   readonly #borrow: Borrow<Connection>;
+  readonly #idleMs: number;
+  readonly #spare: Loan<Connection>[] = [];
+  #endingSpares: NodeJS.Timeout | undefined;
+  #borrowing = 0;
 
   constructor(options: PoolOptions<Connection>) {
     const pool = Effect.provideService(scopedPool(options), Clock.Clock, unrefClock);
     this.#borrow = Effect.runSync(Scope.provide(pool, this.#scope));
+    this.#idleMs = options.idleMs;
   }
 
   async use<Result>(work: (connection: Connection) => Promise<Result>): Promise<Result> {
-    const [connection, release] = await this.acquire();
-    return work(connection).finally(release);
+    const loan = this.#takeSpare() ?? (await this.#newLoan());
+    try {
+      return await work(loan.connection);
+    } finally {
+      this.#keepSpare(loan);
+    }
   }
 
   async acquire(): Promise<[Connection, release: () => void]> {
-    // As a child of the pool's scope, a loan is called in when the pool closes.
-    const loan = Scope.forkUnsafe(this.#scope);
-    const release = () => void Effect.runFork(Scope.close(loan, Exit.void));
-    const exit = await Effect.runPromiseExit(Scope.provide(this.#borrow, loan));
-    if (Exit.isSuccess(exit)) return [exit.value, release];
-    release();
-    throw this.#scope.state._tag === "Closed" ? closedError() : Cause.squash(exit.cause);
+    const { connection, end } = this.#takeSpare() ?? (await this.#newLoan());
+    return [connection, end];
   }
 
   close(): Promise<void> {
+    this.#endSpares();
     return Effect.runPromise(Scope.close(this.#scope, Exit.void));
+  }
+
+  async #newLoan(): Promise<Loan<Connection>> {
+    // As a child of the pool's scope, a loan is called in when the pool closes.
+    const loan = Scope.forkUnsafe(this.#scope);
+    const end = () => void Effect.runFork(Scope.close(loan, Exit.void));
+    this.#borrowing++;
+    const exit = await Effect.runPromiseExit(Scope.provide(this.#borrow, loan));
+    this.#borrowing--;
+    if (Exit.isSuccess(exit)) return { connection: exit.value, end, usedAt: 0 };
+    end();
+    throw this.#scope.state._tag === "Closed" ? closedError() : Cause.squash(exit.cause);
+  }
+
+  #keepSpare(loan: Loan<Connection>): void {
+    if (this.#borrowing > 0 || !loan.connection.isUsable) return loan.end();
+    loan.connection.hold(false);
+    loan.usedAt = Date.now();
+    this.#spare.push(loan);
+    this.#endingSpares ??= setTimeout(() => this.#endSpares(), SPARE_MS).unref();
+  }
+
+  #takeSpare(): Loan<Connection> | undefined {
+    for (let loan = this.#spare.pop(); loan; loan = this.#spare.pop()) {
+      if (this.#isStillGood(loan)) return (loan.connection.hold(true), loan);
+      loan.end();
+    }
+    return undefined;
+  }
+
+  #endSpares(): void {
+    clearTimeout(this.#endingSpares);
+    this.#endingSpares = undefined;
+    for (const loan of this.#spare.splice(0)) {
+      this.#isStillGood(loan);
+      loan.end();
+    }
+  }
+
+  /** Closes one that lay idle in a suspended process, since the end of its loan would count as a use. */
+  #isStillGood({ connection, usedAt }: Loan<Connection>): boolean {
+    if (Date.now() - usedAt > this.#idleMs) connection.close();
+    return connection.isUsable;
   }
 }

@@ -1,4 +1,5 @@
 import type { FeatureName } from "../../core/store/features.ts";
+import { claimingEagerly } from "./features/eager-claims.ts";
 import { weighing } from "./features/inbox-bytes.ts";
 import { rating } from "./features/rates.ts";
 import { searching } from "./features/search.ts";
@@ -44,6 +45,7 @@ export const TOPICS: Readonly<Record<string, Cases>> = {
   "turns, where the store has flow": where("flow", turns),
   "races for slots, where the store has flow": where("flow", racingForSlots),
   "inboxBytes, where the store has it": where("inboxBytes", weighing),
+  "eagerClaims, where the store has them": where("eagerClaims", claimingEagerly),
   "rates, where the store has them": where("rates", rating),
   "search, where the store has it": where("search", searching),
   "streams, where the store has them": where("streams", streaming),

@@ -28,17 +28,13 @@ export const features = (schema: string): string[] => [
   ),
   trigger(
     schema,
-    "dacapo_count_changed",
-    `if tg_op = 'DELETE' then insert into ${schema}.dacapo_counts values (-1, old.workflow, old.status);
-    else insert into ${schema}.dacapo_counts values (-1, old.workflow, old.status), (1, new.workflow, new.status);
-    end if;`,
+    "dacapo_count_removed",
+    `insert into ${schema}.dacapo_counts select -count(*), workflow, status from removed group by 2, 3;`,
   ),
   `create trigger count_added after insert on ${schema}.dacapo_runs referencing new table as added
     execute function ${schema}.dacapo_count_added()`,
-  `create trigger count_changed after update of status on ${schema}.dacapo_runs
-    for each row when (old.status <> new.status) execute function ${schema}.dacapo_count_changed()`,
-  `create trigger count_removed after delete on ${schema}.dacapo_runs
-    for each row execute function ${schema}.dacapo_count_changed()`,
+  `create trigger count_removed after delete on ${schema}.dacapo_runs referencing old table as removed
+    execute function ${schema}.dacapo_count_removed()`,
 
   `create table ${schema}.dacapo_tags (
     tag_hash bigint,

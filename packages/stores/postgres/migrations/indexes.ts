@@ -5,6 +5,8 @@
 // has seen it due. So a claim never visits a group whose runs are all parked.
 
 export const hasLane = (r: string): string => `(${r}.run_group is not null or ${r}.priority is not null)`;
+/** As a number, because the planner takes a negated `hasLane` apart, and then finds no index on it. */
+export const laneCount = (r: string): string => `(${hasLane(r)}::integer)`;
 export const priorityOf = (r: string): string => `coalesce(${r}.priority, 0)`;
 
 /** Hashed, because two of the longest ids do not fit one index entry. Groups that collide share a lane and a limit. */
@@ -26,7 +28,7 @@ export const endingDueAt = (r: string): string =>
 const r = "dacapo_runs";
 
 export const RUN_INDEXES: Readonly<Record<string, string>> = {
-  dacapo_runs_unready: `(workflow, ${hasLane(r)}, ${dueOrder(r)}) where ${isNotReady(r)}`,
+  dacapo_runs_unready: `(workflow, ${laneCount(r)}, ${dueOrder(r)}) where ${isNotReady(r)}`,
   dacapo_runs_lanes: `(workflow, ${priorityOf(r)}, ${laneOf(r)}, ${dueOrder(r)}) where ${isReady(r)}`,
   dacapo_runs_slots: `(workflow, ${laneOf(r)}) where slot_token is not null`,
   dacapo_runs_ending: `(workflow, ${endingDueAt(r)}) where ${mayEnd(r)}`,

@@ -1,4 +1,5 @@
 import { hasLane } from "../migrations/indexes.ts";
+import { countMove } from "./counts.ts";
 import { NOW, writer } from "./templates.ts";
 
 /** Appends, renews or removes, by each call's `kind`. */
@@ -52,7 +53,7 @@ export const amend = (schema: string): string =>
             note = coalesce(patch ->> 'note', note),
             finished_at = case when patch ? 'finishedAt' then (patch ->> 'finishedAt')::bigint else finished_at end
           where run_id = r.run_id and exists (select from inserted);
-          if not found then answer := 'duplicate'; end if;
+          if not found then answer := 'duplicate'; else ${countMove(schema, "r.status", "patch ->> 'status'")} end if;
         else
           perform from ${schema}.dacapo_inbox where entry_id = item ->> 'id' and run_id = r.run_id;
           if found then answer := 'duplicate'; end if;

@@ -1,8 +1,9 @@
+import { countMoves } from "./counts.ts";
 import { BY_INDEX, NOW, whole } from "./templates.ts";
 
-/** Claims for `request` the runs that `due` selects and locks, and adds them to `claimed`, longest due first. */
+/** Claims for `request` the runs that `due`, a query from its `from` on, locks, and adds them to `claimed`, longest due first. */
 export const claiming = (schema: string, due: string, holdsSlot: string): string => `
-  with due as materialized (${due}), clock as materialized (
+  with due as materialized (select run_id, due_at, status from ${due}), clock as materialized (
     select ${NOW} as now from (select count(*) from due) locked
   ), taken as (
     update ${schema}.dacapo_runs r set
@@ -15,8 +16,9 @@ export const claiming = (schema: string, due: string, holdsSlot: string): string
       slot_token = case when ${holdsSlot} then request ->> 'token' end,
       ready_by = null
     from due where r.run_id = due.run_id
-    returning due.due_at, json_build_object('row', r, 'dueSince', due.due_at, 'whole', ${whole(schema)}) as answer
-  )
+    returning due.due_at, r.workflow, due.status as was, r.status,
+      json_build_object('row', r, 'dueSince', due.due_at, 'whole', ${whole(schema)}) as answer
+  ), counted as (${countMoves(schema, "taken", "taken.workflow", "taken.was", "taken.status")})
   select claimed || array_agg(answer order by taken.due_at) into claimed from taken;`;
 
 /** When a run of `workflows` next falls due. One that was passed over does not count, or a poller would spin. */
@@ -54,7 +56,7 @@ export const claimDue = (schema: string): string => `
       for n in 1 .. coalesce(cardinality(names), 0) loop
         ${claiming(
           schema,
-          `select run_id, due_at from ${schema}.dacapo_runs
+          `${schema}.dacapo_runs
           where workflow = names[n] and due_at <= due_by and (token is null or due_at <= now_ms)
           order by due_at limit least(shares[n], wanted - cardinality(claimed)) for no key update skip locked`,
           "false",

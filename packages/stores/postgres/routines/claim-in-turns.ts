@@ -1,9 +1,9 @@
 import {
   dueOrder,
   endingDueAt,
-  hasLane,
   isNotReady,
   isReady,
+  laneCount,
   laneOf,
   mayEnd,
   priorityOf,
@@ -21,7 +21,7 @@ const HOLDS_SLOT = `concurrency is not null and ${needsSlot("r", "now_ms")}`;
 
 /** The due runs of the workflow `name` that are in no lane's index: the plain ones, or those that belong in one. */
 const unready = (schema: string, name: string, belongInLane: boolean) => `${schema}.dacapo_runs r
-  where r.workflow = ${name} and ${isNotReady("r")} and ${hasLane("r")} = ${belongInLane} and ${IS_DUE}`;
+  where r.workflow = ${name} and ${isNotReady("r")} and ${laneCount("r")} = ${Number(belongInLane)} and ${IS_DUE}`;
 
 const ready = (schema: string, name: string) =>
   `${schema}.dacapo_runs r where r.workflow = ${name} and ${isReady("r")}`;
@@ -77,11 +77,11 @@ export const claimLanes = (schema: string): string => {
 
         before := cardinality(claimed);
         if level = 0 and lane = 0 then
-          ${claiming(schema, `select run_id, due_at from ${unready(schema, "name", false)} ${LOCKED_IN_ORDER("1")}`, HOLDS_SLOT)}
+          ${claiming(schema, `${unready(schema, "name", false)} ${LOCKED_IN_ORDER("1")}`, HOLDS_SLOT)}
         else
           ${claiming(
             schema,
-            `select run_id, due_at from ${ready(schema, "name")} and ${priorityOf("r")} = level and ${laneOf("r")} = lane
+            `${ready(schema, "name")} and ${priorityOf("r")} = level and ${laneOf("r")} = lane
             and ${IS_DUE} ${LOCKED_IN_ORDER("1")}`,
             HOLDS_SLOT,
           )}
@@ -142,7 +142,7 @@ export const claimInTurns = (schema: string): string => `
         continue when not request -> 'concurrency' ? flow;
         ${claiming(
           schema,
-          `select run_id, due_at from ${schema}.dacapo_runs r
+          `${schema}.dacapo_runs r
           where r.workflow = flow and ${mayEnd("r")} and ${endingDueAt("r")} <= now_ms order by ${endingDueAt("r")}
           limit wanted - cardinality(claimed) for no key update skip locked`,
           "false",
@@ -176,7 +176,7 @@ export const claimInTurns = (schema: string): string => `
             claimed := claimed || got.claimed;
             is_full := is_full or got.is_full;
           else
-            ${claiming(schema, `select run_id, due_at from ${unready(schema, "flow", false)} ${LOCKED_IN_ORDER("share")}`, "false")}
+            ${claiming(schema, `${unready(schema, "flow", false)} ${LOCKED_IN_ORDER("share")}`, "false")}
           end if;
           if cardinality(claimed) - before = share then going_on := going_on || flow; end if;
         end loop;

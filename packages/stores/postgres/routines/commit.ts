@@ -1,4 +1,5 @@
 import { hasLane } from "../migrations/indexes.ts";
+import { countMoves } from "./counts.ts";
 import { BY_INDEX, NOW, writer } from "./templates.ts";
 
 export const commit = (schema: string): string =>
@@ -7,7 +8,7 @@ export const commit = (schema: string): string =>
     "dacapo_commit",
     "answer json; rewaited jsonb;",
     `with judged as materialized (
-      select c.*, r.inbox_length, r.created_at, r.wait_names,
+      select c.*, r.inbox_length, r.created_at, r.wait_names, r.workflow, r.status,
         case
           when r.run_id is null then
             case when (select true from ${schema}.dacapo_runs where run_id = c.run_id) then 'locked' else 'fenced' end
@@ -22,7 +23,7 @@ export const commit = (schema: string): string =>
           "ifInboxLength" bigint, patch jsonb, release jsonb, "freedBytes" bigint)
       ) with ordinality c (run_id, token, seq, events, body, if_inbox_length, patch, release, freed_bytes, n)
       left join lateral (
-        select run_id, token, log_length, inbox_length, created_at, wait_names
+        select run_id, token, log_length, inbox_length, created_at, wait_names, workflow, status
         from ${schema}.dacapo_runs where run_id = c.run_id for no key update skip locked
       ) r on true
     ), clock as materialized (
@@ -59,6 +60,8 @@ export const commit = (schema: string): string =>
     ), logged as (
       insert into ${schema}.dacapo_log (run_id, seq, events, body)
       select run_id, seq, events, body from judged where verdict = 'committed' and events > 0
+    ), counted as (
+      ${countMoves(schema, "(select * from judged where verdict = 'committed') j", "j.workflow", "j.status", "j.patch ->> 'status'")}
     )
     select json_build_array((select now from clock), array_agg(n), array_agg(verdict), array_agg(inbox_length)),
       jsonb_agg(jsonb_build_object('run_id', run_id, 'created_at', created_at, 'was', wait_names,

@@ -1,3 +1,17 @@
+/**
+ * Counts the runs in `from` whose status went from `was` to `is`. Each routine that sets a status calls this, once for
+ * all its runs: a trigger would cost as much for each run as the rest of its write.
+ */
+export const countMoves = (schema: string, from: string, workflow: string, was: string, is: string): string => `
+  insert into ${schema}.dacapo_counts select sum(moved.runs), ${workflow}, moved.status
+  from ${from}, lateral (values (-1, ${was}), (1, ${is})) moved (runs, status) where ${was} <> ${is} group by 2, 3`;
+
+/** As `countMoves`, for the one row `r`. */
+export const countMove = (schema: string, was: string, is: string): string => `
+  if ${was} <> ${is} then
+    insert into ${schema}.dacapo_counts values (-1, r.workflow, ${was}), (1, r.workflow, ${is});
+  end if;`;
+
 /** Replaces the changes to the counts by their sums. One caller at a time, and none waits. */
 export const foldCounts = (schema: string): string => `
   create or replace function ${schema}.dacapo_fold_counts() returns void language plpgsql set jit = off as $$

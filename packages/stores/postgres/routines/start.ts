@@ -1,4 +1,5 @@
 import { hasLane, laneOf } from "../migrations/indexes.ts";
+import { countMove } from "./counts.ts";
 import { lockTurns, needsSlot } from "./slots.ts";
 import { NOW, whole, writer } from "./templates.ts";
 
@@ -11,7 +12,7 @@ export const start = (schema: string): string =>
     schema,
     "dacapo_start",
     `answers json[] := '{}'; item jsonb; lease jsonb; r ${schema}.dacapo_runs; holder ${schema}.dacapo_runs;
-    is_new boolean; claims boolean; now_ms bigint; due_since bigint; born bigint[]; born_ms bigint;
+    is_new boolean; claims boolean; now_ms bigint; due_since bigint; was text; born bigint[]; born_ms bigint;
     limited text[]; concurrency jsonb; is_repeat boolean; takes_slot boolean; is_full boolean;`,
     `if calls @> '[{"lease": {"concurrency": {}}}]' then
       limited := array(select c -> 'lease' ->> 'workflow' from jsonb_array_elements(calls) c
@@ -84,7 +85,9 @@ export const start = (schema: string): string =>
       end if;
 
       due_since := r.due_at;
+      was := r.status;
       claims := coalesce(r.workflow = lease ->> 'workflow' and (r.due_at <= now_ms or case
+        when lease ? 'ifDue' then r.token = lease ->> 'token'
         when r.token is null then r.finished_at is null
         else r.token = lease ->> 'token' or (lease -> 'steal')::boolean end), false);
       concurrency := lease -> 'concurrency';
@@ -123,6 +126,7 @@ export const start = (schema: string): string =>
         update ${schema}.dacapo_runs set strikes = r.strikes, status = r.status, token = r.token, owner = r.owner,
           due_at = r.due_at, updated_at = now_ms, slot_token = r.slot_token, ready_by = null
         where run_id = r.run_id;
+        ${countMove(schema, "was", "r.status")}
       end if;
       answers := answers || json_build_object('row', r, 'created', is_new, 'claimed', claims, 'dueSince', due_since,
         'isFull', is_full, 'whole', case when claims then ${whole(schema)} end);
