@@ -10,6 +10,6 @@ describeWith("postgres", "the benchmark", () => {
       timeout: 170_000,
     });
     expect(output).toContain("fsync on");
-    expect(output.match(/^\| .* \| [\d.,]+ /gm)).toHaveLength(37);
+    expect(output.match(/^\| .* \| [\d.,]+ /gm)).toHaveLength(38);
   }, 180_000);
 });

@@ -7,6 +7,7 @@ export interface Contender {
   readonly module: string;
   readonly exported: string;
   readonly only?: readonly WorkloadName[];
+  readonly deletesJobs?: true;
 }
 
 const dacapo = { title: "dacapo", module: "./engines/dacapo.ts", exported: "direct" };
@@ -39,7 +40,7 @@ export const CONTENDERS = {
   },
   dbos: { title: "DBOS", module: "./peers/dbos.mjs", exported: "dbos", database: "postgres" },
   openworkflow: { ...openworkflow, database: "postgres" },
-  graphile: { ...queue, title: "Graphile Worker", exported: "graphile" },
+  graphile: { ...queue, title: "Graphile Worker", exported: "graphile", deletesJobs: true },
   "pg-boss": { ...queue, title: "pg-boss", exported: "pgBoss" },
   bullmq: { ...queue, title: "BullMQ", exported: "bullmq" },
   limit: { title: "Database limit", module: "./engines/limit.ts", exported: "limit", database: "postgres" },

@@ -9,10 +9,14 @@ import { count, pair, type Trial } from "./trial.ts";
 
 const concurrency = { perGroup: 1 };
 
-function tenantsOf(store: EventStore, name: string) {
-  const definition = workflow(name, async () => {}, { group: (tenant: string) => tenant, concurrency });
+function tenantsOf(store: EventStore, name: string, isPlain = false) {
+  const definition = workflow(
+    name,
+    async (_, __: string) => {},
+    isPlain ? {} : { group: (tenant) => tenant, concurrency },
+  );
   const token = randomUUID();
-  const inTurns = { concurrency: new Map([[name, concurrency]]) };
+  const inTurns = { concurrency: new Map(isPlain ? [] : [[name, concurrency]]) };
   return {
     start: (tenant: string, runId: string = randomUUID()) =>
       startRun({ workflow: definition, runId, store, input: tenant }),
@@ -83,10 +87,25 @@ export const fairness: Trial = async (store, url, size) => {
   ahead.length = ahead.indexOf("newcomer");
   assert.equal(new Set(ahead).size, ahead.length, "no group has two turns before the newcomer's");
 
+  const plain = tenantsOf(store, "plain", true);
+  await plain.start("", "plain-0");
+  const nextPlain = async () => {
+    let rows: Awaited<ReturnType<typeof plain.claim>> = [];
+    const ms = await timed(async () => (rows = await plain.claim(10)));
+    assert.equal(rows.length, 10);
+    await Promise.all(rows.map((row) => plain.release(row, "now")));
+    return ms;
+  };
+  await copyRun(url, "plain-0", ["plain-", 1, few]);
+  const plainOfFew = await medianOf(nextPlain);
+  await copyRun(url, "plain-0", ["plain-", few, many]);
+  const plainOfMany = await medianOf(nextPlain);
+
   const sizes = `${count(few)}, and ${count(many)}, runs due`;
   return [
     [`A newcomer's claim beside ${sizes} in one full group`, pair(besideFew, besideMany)],
     [`A claim of 10 among ${sizes}, at last over ${count(groups)} groups`, pair(overFew, overMany)],
+    [`A claim of 10 among ${sizes} with no group`, pair(plainOfFew, plainOfMany)],
     [`Claims before a newcomer's, among ${count(groups)} busy groups`, `${count(ahead.length)}, no two from one group`],
   ];
 };

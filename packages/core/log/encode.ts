@@ -19,7 +19,7 @@ function dataText(draft: Partial<Record<ValueMember, Encoded>>): string {
     const field = draft[key as ValueMember];
     if (field === undefined) continue;
     if (VALUE_MEMBERS.has(key)) value = valueMembers(key, field);
-    else members += `${members && ","}"${key}":${JSON.stringify(field)}`;
+    else members += `${members && ","}"${key}":${Number.isInteger(field) ? Number(field) : JSON.stringify(field)}`;
   }
   return value === undefined ? `{${members}}` : `{${members}${members && ","}${value}}`;
 }

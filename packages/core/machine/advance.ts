@@ -97,8 +97,8 @@ export function passBarrier({ mailbox, waits }: Machine): void {
 type Decision = Decided | Need | undefined | Promise<Decided | undefined>;
 
 function decide(machine: Machine): Decision {
-  const [instant] = machine.operations.instants;
-  if (instant) return decideInstant(machine, instant);
+  const { instants } = machine.operations;
+  if (instants.size > 0) for (const instant of instants) return decideInstant(machine, instant);
   const repeat = machine.operations.nextRepeat();
   if (repeat) return repeatKept(machine, repeat.operation, repeat.settlement);
 

@@ -84,7 +84,8 @@ export class Journal {
       const last = texts.findIndex((text) => (chars += text.length) >= BATCH_CHARS);
       texts = texts.slice(0, last + 1);
     }
-    const [position, count] = [this.#durable, texts.length];
+    const position = this.#durable;
+    const count = texts.length;
     let freedBytes: number | undefined;
     for (const [seq, bytes] of this.#freedBytes) if (seq < position + count) freedBytes = (freedBytes ?? 0) + bytes;
     return { position, count, text: count === 0 ? "" : chunkText(texts), freedBytes };

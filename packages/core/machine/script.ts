@@ -27,19 +27,25 @@ export interface Script {
   readonly kept: Kept;
 }
 
+const nothingKept = (): Kept => ({
+  settlements: new Map(),
+  starts: new Map(),
+  patches: new Map(),
+  timedOut: new Set(),
+  restarts: new Map(),
+  inherited: new Set(),
+  retry: undefined,
+});
+
+/** Shared by all runs that were never retried or forked. Only `toScript` adds to a `Kept`. */
+const NOTHING_KEPT = nothingKept();
+
 /** Applies each `run-retried`. It needs no workflow code. */
 export function toScript(log: readonly CursorEvent[]): Script {
-  const kept: Kept = {
-    settlements: new Map(),
-    starts: new Map(),
-    patches: new Map(),
-    timedOut: new Set(),
-    restarts: new Map(),
-    inherited: new Set(),
-    retry: undefined,
-  };
   const events: CursorEvent[] = [];
   const copied = (log[0]?.type === "run-started" && log[0].data.forkedFrom?.length) || 0;
+  const keepsAny = copied > 0 || log.some(({ type }) => type === "run-retried" || type === "child-restarted");
+  const kept = keepsAny ? nothingKept() : NOTHING_KEPT;
   for (const event of log) {
     if (isPassedOver(event)) continue;
     if (event.seq < copied && endsOperation(event)) kept.inherited.add(idOfEvent(event));

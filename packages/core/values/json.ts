@@ -25,7 +25,8 @@ export function formatPath(path: readonly PropertyKey[]): string {
 /** JSON text, or an error if JSON would silently destroy part of the value. */
 export function encodeJson(value: unknown, subject: Subject, limits: Limits): string {
   if (value === undefined || value === null) return "null";
-  if (typeof value !== "string" && typeof value !== "boolean") new Inspection(subject, limits).visit(value, "");
+  if (typeof value === "boolean" || Number.isFinite(value)) return `${value as number | boolean}`;
+  if (typeof value !== "string") new Inspection(subject, limits).visit(value, "");
   const text = (JSON.stringify(value) as string | undefined) ?? "null";
   // A UTF-16 unit takes at most three bytes, so most texts need no count.
   if (text.length * 3 > limits.payloadBytes && Buffer.byteLength(text) > limits.payloadBytes) {

@@ -7,17 +7,20 @@ import type { CallContext } from "../../core/machine/operation.ts";
 export const captureAsyncContext = (): object => new AsyncResource("dacapo");
 
 /** From Node 24 on, one frame holds every storage's value. Before, each storage has a key of its own. */
-const FRAME_KEYS = Object.getOwnPropertySymbols(captureAsyncContext()).filter(
+const FRAME_KEY = Object.getOwnPropertySymbols(captureAsyncContext()).find(
   (key) => key.description === "context_frame",
 );
+
+const frameOf = (resource: object): unknown => FRAME_KEY && (resource as Record<symbol, unknown>)[FRAME_KEY];
 
 type Frame = ReadonlyMap<AsyncLocalStorage<unknown>, unknown>;
 
 export function inCallContext(context: CallContext | undefined, work: () => unknown): unknown {
   if (!context) return work();
+  const frame = frameOf(context.atCall);
+  if (frame !== undefined && frame === frameOf(context.atStart)) return work();
   let run = work;
-  const isFramed = FRAME_KEYS.some((key) => Reflect.get(context.atCall, key) !== undefined);
-  for (const key of isFramed ? FRAME_KEYS : Object.getOwnPropertySymbols(context.atCall)) {
+  for (const key of FRAME_KEY && frame !== undefined ? [FRAME_KEY] : Object.getOwnPropertySymbols(context.atCall)) {
     const [value, before] = [Reflect.get(context.atCall, key), Reflect.get(context.atStart, key)] as unknown[];
     if (value === before) continue;
     if (key.description === "context_frame") {

@@ -216,13 +216,12 @@ export class Claim {
   toCommit({ batch, patch: given, release, ifInboxLength }: Write): Commit {
     const patch = batch && this.upkeep ? this.upkeep(batch, given, release !== undefined) : given;
     const { runId, logLength: position } = this.row;
-    const [count, text] = batch ? [batch.count, batch.text] : [0, ""];
     return {
       runId,
       token: this.#token,
       position,
-      count,
-      text,
+      count: batch?.count ?? 0,
+      text: batch?.text ?? "",
       ifInboxLength,
       patch,
       release: release && this.#paced(release),
@@ -234,17 +233,14 @@ export class Claim {
   async commit(write: Write): Promise<boolean> {
     if (this.isLost) throw new ClaimLost();
     const commit = this.toCommit(write);
-    const send = async () => {
-      const sentAt = (this.#sentAt = monotonicMs());
-      try {
-        const result = await this.store.commit(commit);
-        if (result.outcome !== "fenced") this.time.observe(result.now, monotonicMs() - sentAt);
-        return result;
-      } finally {
-        this.#sentAt = undefined;
-      }
-    };
-    return this.absorb(commit, await this.ask(send));
+    let sentAt = 0;
+    try {
+      const result = await this.ask(() => ((this.#sentAt = sentAt = monotonicMs()), this.store.commit(commit)));
+      if (result.outcome !== "fenced") this.time.observe(result.now, monotonicMs() - sentAt);
+      return this.absorb(commit, result);
+    } finally {
+      this.#sentAt = undefined;
+    }
   }
 
   absorb(commit: Commit, result: CommitResult): boolean {

@@ -61,6 +61,7 @@ export class Driver {
     if (this.#writer.claim.isLost) this.#attempts.abandon("its run was taken over");
     this.#attempts.onNews();
     this.#wake?.();
+    this.#wake = undefined;
   }
 
   signal(operation: Operation<Work>, why: string): void {
@@ -115,6 +116,8 @@ export class Driver {
         await doEffects(writer);
       } else if (this.#mode === "running" && !this.#startPipelined()) {
         await this.#flush();
+        if (this.#putsOffBodies()) continue;
+        if (claim.mayHaveExpired) await claim.confirm();
         await this.#startReady();
       } else if (machine.bodies.running.size > 0 && this.#mode !== "leaving") {
         if (!this.#mayPutOffCommit()) await this.#flush();
@@ -157,30 +160,29 @@ export class Driver {
     return ready.size === 0;
   }
 
-  async #startReady(): Promise<void> {
-    const writer = this.#writer;
-    const { claim, machine } = writer;
-    // What arrived may be a cancellation. Only once, so that a stream of deliveries cannot starve the steps.
-    this.#hasPutOffBodies = writer.isBehind && !this.#hasPutOffBodies;
-    if (this.#hasPutOffBodies) return;
-    if (claim.mayHaveExpired) await claim.confirm();
-    if (claim.isLost || this.#mode !== "running" || machine.code.fault) return;
-
-    for (const operation of machine.bodies.ready) if (!operation.request.transaction) this.#attempts.start(operation);
-    const [transaction] = machine.bodies.ready;
-    if (transaction) {
-      const decided = await this.#attempts.transact(transaction);
-      if (decided) await takeTurn(machine, decided);
-    } else if (!this.#hasNews && !writer.isBehind) await this.#idle();
+  /** What arrived may be a cancellation. Only once, so that a stream of deliveries cannot starve the steps. */
+  #putsOffBodies(): boolean {
+    return (this.#hasPutOffBodies = this.#writer.isBehind && !this.#hasPutOffBodies);
   }
 
-  async #idle(): Promise<void> {
+  /** Resolves once there is news. */
+  #startReady(): Promise<void> | undefined {
+    const writer = this.#writer;
+    const { claim, machine } = writer;
+    if (claim.isLost || this.#mode !== "running" || machine.code.fault) return undefined;
+    const { ready } = machine.bodies;
+    for (const operation of ready) if (!operation.request.transaction) this.#attempts.start(operation);
+    for (const transaction of ready) {
+      return this.#attempts.transact(transaction).then((decided) => decided && takeTurn(machine, decided));
+    }
+    return this.#hasNews || writer.isBehind ? undefined : this.#idle();
+  }
+
+  #idle(): Promise<void> {
     const { claim, machine } = this.#writer;
     const wakeAt = nextWake(machine);
-    const cancelTimer = wakeAt === undefined ? undefined : claim.afterMs(wakeAt - claim.now(), () => this.wake());
-    await new Promise<void>((resolve) => (this.#wake = resolve));
-    this.#wake = undefined;
-    cancelTimer?.();
+    const woken = new Promise<void>((resolve) => (this.#wake = resolve));
+    return wakeAt === undefined ? woken : woken.then(claim.afterMs(wakeAt - claim.now(), () => this.wake()));
   }
 
   /** `undefined` if something arrived meanwhile. */

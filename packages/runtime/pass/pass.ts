@@ -89,6 +89,8 @@ export class Pass {
       return await outcomeOfRow(store, row);
     } finally {
       this.claim.close();
+      // A long-lived Map keeps what was deleted from it until the next full collection, and with it the whole machine.
+      this.#driver = undefined;
     }
   }
 

@@ -78,8 +78,10 @@ export class EagerClaims implements EagerWorker {
       } finally {
         giveBack();
         this.#underWay.delete(claiming);
-        if (answer?.outcome === "claimed") void this.#worker.take([answer], askedAt, { clock, isTick: false });
-        else if (this.#hasBacklog()) this.#worker.askForLook();
+        if (answer?.outcome === "claimed") {
+          const whole = answer.created && create ? { log: create.log, inbox: [] } : answer.whole;
+          void this.#worker.take([{ ...answer, whole }], askedAt, { clock, isTick: false });
+        } else if (this.#hasBacklog()) this.#worker.askForLook();
       }
     };
     const claiming = outsideRequests(claim);

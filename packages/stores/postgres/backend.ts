@@ -6,7 +6,7 @@ import { Pool } from "../sql/pool.ts";
 import type { ServerSettings } from "../sql/server-options.ts";
 import { Slots } from "../sql/slots.ts";
 import type { Backend, BackendContext } from "../sql/store.ts";
-import type { Answer, Kind, Write } from "../../core/store/writes.ts";
+import type { Answer, AnswerTo, Kind, Write } from "../../core/store/writes.ts";
 import { sizeOf } from "../sql/writes.ts";
 import { type Ask, onlyExtends, sendExtensions, sendWrites } from "./calls.ts";
 import { postgresClaimDue } from "./claims.ts";
@@ -69,7 +69,6 @@ export function postgresBackend(settings: PostgresSettings, { givenNow, closing 
   // Several small groups keep the server and this process at work together, where one large one has them take turns.
   const starts = group({ lanes: 2, callsMax: 64, repeatKeys: true });
   const amendments = group({ lanes: 2, callsMax: 64, repeatKeys: true });
-  const commits = group({ lanes: 2, callsMax: 64 });
   const extensions = batcher<Commit, Answer | undefined>({
     send: (batch) =>
       withSession((session) => sendExtensions(session, schema.quoted, batch, givenNow())).catch((error: unknown) => {
@@ -82,10 +81,7 @@ export function postgresBackend(settings: PostgresSettings, { givenNow, closing 
     keyOf: (commit) => commit.runId,
   });
   const groups: Record<Kind, Attempt> = {
-    commit: (write) =>
-      onlyExtends(write.request as Commit)
-        ? extensions(write.request as Commit).then((answer) => answer ?? commits(write))
-        : commits(write),
+    commit: group({ lanes: 2, callsMax: 64 }),
     create: starts,
     claim(write) {
       const { ifDue, create } = write.request as ClaimRequest;
@@ -99,6 +95,16 @@ export function postgresBackend(settings: PostgresSettings, { givenNow, closing 
     renew: group({ callsMax: 256 }),
     remove: group({ callsMax: 64 }),
   };
+
+  const judge = waitingOutLocks({
+    together: (write) => groups[write.kind](write),
+    alone: async (write) => (await send([write], ALONE_WAIT_MS))[0] ?? LOCKED,
+    delaysGroup: (write) => timedOut.has(write),
+    aloneMax: share,
+    timeoutMs,
+    closing,
+    where,
+  });
 
   const claimDue = postgresClaimDue({ schema: schema.quoted, ask, givenNow, hasIndexes: () => upgrade.hasIndexes });
 
@@ -131,15 +137,10 @@ export function postgresBackend(settings: PostgresSettings, { givenNow, closing 
     readOnlyReader: { ...postgresReader(looking), features: readerFeatures(looking) },
     features: storeFeatures({ ...writing, where, timeoutMs, streamHints }),
     throughTx: postgresThroughTx(txContext),
-    write: waitingOutLocks({
-      together: (write) => groups[write.kind](write),
-      alone: async (write) => (await send([write], ALONE_WAIT_MS))[0] ?? LOCKED,
-      delaysGroup: (write) => timedOut.has(write),
-      aloneMax: share,
-      timeoutMs,
-      closing,
-      where,
-    }),
+    write: (write) =>
+      write.kind === "commit" && onlyExtends(write.request)
+        ? extensions(write.request).then((answer) => (answer as AnswerTo<typeof write> | undefined) ?? judge(write))
+        : judge(write),
     claimDue(request) {
       const answer = claimDue(request);
       notices?.expectClaim(answer.then(({ claimed }) => claimed.map(({ row }) => row.runId)));

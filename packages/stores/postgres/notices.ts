@@ -31,9 +31,10 @@ function payloadsOf(sender: string, notices: readonly StoreNotice[]): string[] {
 
 function noticesOf(payload: string, self: string): StoreNotice[] {
   const notices: StoreNotice[] = [];
+  if (payload.startsWith(`["${self}"`)) return notices;
   try {
-    const [sender, ...rest] = JSON.parse(payload) as unknown[];
-    for (let n = 0; sender !== self && n < rest.length; n += 2) {
+    const [, ...rest] = JSON.parse(payload) as unknown[];
+    for (let n = 0; n < rest.length; n += 2) {
       const [kind, runId] = [rest[n], rest[n + 1]];
       if ((kind === "due" || kind === "finished") && typeof runId === "string") notices.push({ kind, runId });
     }

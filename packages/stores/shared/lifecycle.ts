@@ -23,13 +23,22 @@ export class Gate {
   #onEmpty: (() => void) | undefined;
 
   async admit<Result>(call: () => Promise<Result>): Promise<Result> {
-    if (this.#isClosed) throw closedError();
-    this.#inside++;
+    this.enter();
     try {
       return await call();
     } finally {
-      if (--this.#inside === 0) this.#onEmpty?.();
+      this.leave();
     }
+  }
+
+  /** The halves of `admit`, for a call that is too frequent for one more promise. */
+  enter(): void {
+    if (this.#isClosed) throw closedError();
+    this.#inside++;
+  }
+
+  leave(): void {
+    if (--this.#inside === 0) this.#onEmpty?.();
   }
 
   /** A copy of a plain object, whose functions at any depth go through `admit`. */

@@ -101,9 +101,14 @@ export class BackedStore implements EventStore {
   }
 
   async commit(commit: Commit): Promise<CommitResult> {
-    const answer = await this.#write({ kind: "commit", request: commit });
-    if (answer.outcome === "committed") announceCommit(commit, this.#announce);
-    return withoutRepeated(answer);
+    this.#gate.enter();
+    try {
+      const answer = await this.#backend.write({ kind: "commit", request: commit });
+      if (answer.outcome === "committed") announceCommit(commit, this.#announce);
+      return withoutRepeated(answer);
+    } finally {
+      this.#gate.leave();
+    }
   }
 
   async append(append: Append): Promise<AppendOutcome> {

@@ -59,8 +59,5 @@ export function callWaitingOutLocks<Call extends OnRun, Result>(
     );
   }
 
-  return async (write) => {
-    const answer = await together(write);
-    return answer === LOCKED ? retry(write) : answer;
-  };
+  return (write) => together(write).then((answer) => (answer === LOCKED ? retry(write) : answer));
 }

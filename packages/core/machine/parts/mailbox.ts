@@ -187,6 +187,7 @@ export class Mailbox {
 
   /** The oldest entry that an open operation can take. */
   nextMatch(): Arrival | undefined {
+    if (this.#matches.size + this.#unsearched.size === 0) return undefined;
     let oldest = this.#matches.peek(
       (arrival) => this.#headAt(arrival.address) === arrival && this.#listenerAt(arrival.address) !== undefined,
     );
