@@ -1,6 +1,13 @@
 import type { ToolSet } from "ai";
 import type { Event, EventClass } from "../graph/authoring/events.ts";
-import { type NodeContext, type NodeInterface, type NodeOptions, node } from "../graph/authoring/node.ts";
+import {
+  FIND_OBSTACLE,
+  type ObstacleFinder,
+  type NodeContext,
+  type NodeInterface,
+  type NodeOptions,
+  node,
+} from "../graph/authoring/node.ts";
 import type { WorkflowResources } from "../graph/authoring/resources.ts";
 import type { AnyState, WorkflowState } from "../graph/authoring/state.ts";
 import { misuse } from "../graph/errors.ts";
@@ -8,6 +15,7 @@ import { quote } from "./json.ts";
 import { AgentLoop } from "./loop/loop.ts";
 import type { AgentResult } from "./loop/result.ts";
 import { nodeHost } from "./node/host.ts";
+import { missingToolIn } from "./node/missing-tools.ts";
 import { type AgentOptions, type Settings, settingsOf } from "./options.ts";
 import { codeOf } from "./tools/workflow-tool.ts";
 
@@ -50,11 +58,15 @@ export function agentNode<
     );
   }
   const { agent, done, awaitToolResults = false, ...nodeOptions } = options;
-  return node<On, Emits, State, Resources>(name, nodeOptions, async (event, context) => {
-    const settings = settingsOf(name, agent(event, context) as unknown as AgentOptions);
+  const settingsFor = (event: On, context: NodeContext<State, Resources>) =>
+    settingsOf(name, agent(event, context) as unknown as AgentOptions);
+  const made = node<On, Emits, State, Resources>(name, nodeOptions, async (event, context) => {
+    const settings = settingsFor(event, context);
     checkFitsNode(settings);
     const loop = new AgentLoop(nodeHost(context, settings, awaitToolResults), settings);
     await loop.run();
     return done(loop.result() as AgentResult<Output>, context, event);
   });
+  const find: ObstacleFinder = (request, event, context) => missingToolIn(request, settingsFor(event, context));
+  return Object.defineProperty(made, FIND_OBSTACLE, { value: find });
 }

@@ -19,6 +19,10 @@ export interface Verdict {
   readonly warning?: Finding<WarningReason> | undefined;
 }
 
+/** Why a pause could not go on under this code. A graph adds one to its ctx's set for each pause that is open. */
+type Probe = () => Promise<string | undefined>;
+
+const PROBES = Symbol.for("dacapo.check.probes");
 const GRAPH_START_STEP = "/start";
 const SITES_KEPT_MAX = 1000;
 /** A branch on a coin toss is missed one time in 2^8. */
@@ -55,9 +59,11 @@ export class Examiner {
       const history = await subject.load();
       // A forced cancellation ends the run without its code.
       if (history.inbox.some((event) => event.type === "cancel-requested" && event.data.force)) return {};
-      const { machine, error } = await tryReplay(definition, history, { wrap: this.#notePatches });
+      const probes = new Set<Probe>();
+      const wrap = (ctx: WorkflowContext) => ({ ...this.#notePatches(ctx), [PROBES]: probes });
+      const { machine, error } = await tryReplay(definition, history, { wrap });
       for (const id of machine?.code.unpatched ?? []) this.#patches.addOldSide(id, runId);
-      const obstacle = error ? undefined : obstacleIn(machine as Machine);
+      const obstacle = error ? undefined : await obstacleIn(machine as Machine, probes);
       if (obstacle) return { problem: obstacle };
       if (!error) return { warning: await warningOf(machine as Machine) };
       if (!(error instanceof NondeterminismError) || !error.mismatch) throw error;
@@ -157,9 +163,15 @@ async function locate(definition: WorkflowDefinition, subject: Subject, first: M
 }
 
 /** An open call that a library has marked as unable to get anywhere under this code. */
-function obstacleIn({ operations, mailbox, runId }: Machine): Finding<ProblemReason> | undefined {
-  for (const operation of mailbox.cancel ? [] : operations.open.values()) {
-    const detail = "obstacle" in operation.request ? operation.request.obstacle : undefined;
+async function obstacleIn(
+  { operations, mailbox, runId }: Machine,
+  probes: ReadonlySet<Probe>,
+): Promise<Finding<ProblemReason> | undefined> {
+  if (mailbox.cancel) return undefined;
+  let probed: string | undefined;
+  for (const probe of probes) probed ??= await probe();
+  for (const operation of operations.open.values()) {
+    const detail = ("obstacle" in operation.request ? operation.request.obstacle : undefined) ?? probed;
     if (detail === undefined) continue;
     const message = `Run ${quote(runId)} cannot go on: ${detail}`;
     return { reason: "operations", message, detail, asked: [refOf(operation)], advise: () => advice.obstacle(detail) };

@@ -9,6 +9,8 @@ import type { CallRecord, ToolOutput } from "../storing/records.ts";
 
 // An agent's calls as a graph's requests, and the answers to those as an agent's decisions.
 
+export const questionOf = (agent: string): string => `The agent ${quote(agent)} asks for approval.`;
+
 const writtenOf = (call: CallRecord) => ("rawInput" in call ? call.rawInput : call.input);
 
 /** `inputs` are in the form that an edit takes, or the schema's transforms would be applied to the edit twice. */
@@ -55,7 +57,7 @@ export class NodeRequests {
   async ask({ meta, calls, until }: Question): Promise<unknown> {
     const { shown, byId } = this.#identify(calls, "actions");
     const actions = [...byId].map(([id, call], at) => actionOf(id, call, meta.calls[at]?.refused));
-    const question = [`The agent ${quote(meta.agent)} asks for approval.`, meta.refused ?? []].flat().join(" ");
+    const question = [questionOf(meta.agent), meta.refused ?? []].flat().join(" ");
     const answer = await this.#context.interrupt(new ApprovalRequest(question, actions, until));
     if (!isRecord(answer)) return answer ?? undefined;
     const asWritten = new Set(shown.filter((action) => "parsedInputs" in action).map(({ id }) => id));

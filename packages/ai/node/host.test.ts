@@ -1,16 +1,18 @@
 import { type ModelMessage, tool, type UIMessageChunk } from "ai";
 import { expect, expectTypeOf, it } from "vitest";
 import { z } from "zod";
-import { getHistory, getRun, MemoryEventStore } from "../../dacapo/index.ts";
+import { checkDeploy, getHistory, getRun, MemoryEventStore } from "../../dacapo/index.ts";
 import {
   type ApprovalRequest,
   AsyncBranchRunner,
   Event,
+  type NodeContext,
   node,
   ParallelEvent,
   StartEvent,
   StopEvent,
   Workflow,
+  WorkflowResources,
   WorkflowState,
 } from "../../graph/index.ts";
 import { createTestRuntime } from "../../testing/index.ts";
@@ -157,6 +159,42 @@ it("lets an approved call wait for a tool that a deploy has dropped", async () =
   deployed = tools;
   await t.advance("10m");
   expect([(await t.outcome(runId)).status, ran]).toEqual(["completed", ["refund 1"]]);
+});
+
+it("lets the deploy check name a run whose open call has lost its tool, and no other", async () => {
+  const { tools } = shop();
+  const store = new MemoryEventStore();
+  const model = scripted([refund("a", 1)]);
+  const build = (toolsOf: (context: NodeContext) => unknown) =>
+    Workflow.make({ name: "graph", workflowId: "w" })
+      .setPersistence(store)
+      .setState({ mayRefund: true })
+      .setResources(() => new WorkflowResources({ tools }))
+      .addNode(
+        agentNode("agent", {
+          on: StartEvent,
+          emits: [StopEvent],
+          agent: (_, context) => ({ model, prompt: "", tools: toolsOf(context) }) as AgentOptions,
+          done,
+        }),
+      );
+  const problemsOf = async (flow: Workflow) =>
+    (await checkDeploy({ store, workflows: [flow.definition()] })).problems.map(({ message }) => message);
+  const kept = build(({ state }) => (state.get("mayRefund") ? tools : {}));
+  const dropped = build(() => ({}));
+  const unknowable = [
+    build(({ resources }) => ({ ...resources.get<object>("tools") })),
+    build(({ state }) => (state.get("user") ? tools : {})).addGlobalMiddleware({
+      before: (_node, _event, state) => state.set("user", "ada"),
+    }),
+  ];
+  const expected = [[expect.stringContaining('the tool "refund"')], [], [], []];
+
+  await kept.run();
+  expect(await Promise.all([dropped, kept, ...unknowable].map(problemsOf))).toEqual(expected);
+  await dropped.resume({ a: "approve" });
+  expect(await Promise.all([dropped, kept, ...unknowable].map(problemsOf))).toEqual(expected);
+  expect(model.doGenerateCalls).toHaveLength(1);
 });
 
 it("refuses a workflowTool before the model is asked", async () => {

@@ -38,11 +38,12 @@ async function lastOf(result: unknown, onPreliminary: (output: unknown) => unkno
 export function obstacleTo({ name, sdk }: Settings, call: CallRecord): string | undefined {
   const tool = own(sdk.tools, call.toolName);
   if (call.approvalId !== undefined || (call.unanswerable ? tool : tool?.execute)) return undefined;
-  return (
-    `Agent ${quote(name)} has a call to the tool ${quote(call.toolName)}, which this code no longer has. ` +
-    "The call waits until the tool is back: restore it, or cancel the run."
-  );
+  return describeMissingTool(name, call.toolName);
 }
+
+export const describeMissingTool = (agent: string, toolName: string): string =>
+  `Agent ${quote(agent)} has a call to the tool ${quote(toolName)}, which this code no longer has. ` +
+  "The call waits until the tool is back: restore it, or cancel the run.";
 
 export interface ToolRun {
   readonly settings: Settings;

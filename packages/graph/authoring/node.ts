@@ -73,6 +73,16 @@ export const INTERNALS: unique symbol = Symbol.for("dacapo.graph.internals");
 
 export const internalsOf = (context: NodeTools): NodeInternals => Reflect.get(context, INTERNALS) as NodeInternals;
 
+/** Says why a node that paused with this request could not go on. Its context has the state, and nothing else to use. */
+export type ObstacleFinder = (
+  request: Readonly<Record<string, unknown>>,
+  event: never,
+  context: never,
+) => string | undefined;
+
+/** The key of a node's `ObstacleFinder`, where it has one. */
+export const FIND_OBSTACLE: unique symbol = Symbol.for("dacapo.graph.findObstacle");
+
 /** The next event. A generator streams what it yields, and returns the event. */
 export type NodeResult<Emitted> =
   Emitted | PromiseLike<Emitted> | AsyncGenerator<unknown, Emitted, undefined> | Generator<unknown, Emitted, undefined>;

@@ -64,7 +64,12 @@ export interface Host {
   start(input: unknown): Promise<Omit<StartResult, "nonce">>;
   visit(call: Call, step: StepContext): Promise<VisitResult>;
   rest(rest: Rest): void;
+  /** Why the paused node could not go on under this code. Only the deploy check asks, after its replay. */
+  obstacleTo?(call: Call, wait: StoredWait): Promise<string | undefined>;
 }
+
+/** Under the deploy check, ctx has a set of functions by this key, which the check calls for what a replay cannot show. */
+const PROBES = Symbol.for("dacapo.check.probes");
 
 export function compile(
   plan: Plan,
@@ -211,7 +216,11 @@ class Driver {
         this.#askedIds.add((asked as Fields | null)?.id);
       if (wait.rejected === undefined) interruptId = ++this.#lastInterruptId;
       else answers = answers.slice(0, -1);
+      const probes = Reflect.get(this.#ctx, PROBES) as Set<() => unknown> | undefined;
+      const probe = () => this.#host.obstacleTo?.(call, wait);
+      probes?.add(probe);
       const payload = await this.#interrupt({ id: interruptId, wait, call, draft: result.state });
+      probes?.delete(probe);
       answers = [...answers, { key: wait.key, eventName: wait.eventName, payload, request: wait.request }];
     }
   }

@@ -5,6 +5,7 @@ import type { Call, Host, Rest } from "../compiling/driver.ts";
 import { checkMethods, misuse, show } from "../errors.ts";
 import type { Sink } from "../output/event-stream.ts";
 import type { Event } from "../authoring/events.ts";
+import { obstacleTo } from "./obstacles.ts";
 import { runNode, type NodeEnvironment } from "./node-run.ts";
 import {
   BranchEnd,
@@ -220,6 +221,7 @@ export function workerHost(settings: () => Settings, identity: Identity): Host {
   return {
     start: async (input) => current().start(input),
     visit: async (call, step) => current().visit(call, step),
+    obstacleTo: (call, wait) => obstacleTo(settings(), identity, call, wait),
     rest(rest) {
       open?.end(rest);
       open = undefined;
