@@ -1,3 +1,4 @@
+import pg from "pg";
 import { expect, it, onTestFinished } from "vitest";
 import {
   cancelRun,
@@ -25,7 +26,8 @@ async function idleWorker(
   options: Omit<SchedulerOptions, "store">,
   around?: (call: StoreCall) => Promise<unknown> | undefined,
 ) {
-  const postgres = new PostgresEventStore({ url: (await freshDatabase("postgres")).url, notify: false });
+  const { url } = await freshDatabase("postgres");
+  const postgres = new PostgresEventStore({ url, notify: false });
   onTestFinished(() => postgres.close());
   const writes: string[] = [];
   const watched = intercept(postgres, async (call, send) => {
@@ -34,11 +36,11 @@ async function idleWorker(
     await around?.(call);
     return answer;
   });
-  const store: EventStore = { ...watched, features: postgres.features };
+  const store: EventStore = { ...watched, features: postgres.features, sql: postgres.sql };
   const scheduler = serve({ intervalMs: 600_000, store, ...options });
   await eventually(() => expect(writes).toEqual(["claimDue"]));
   writes.length = 0;
-  return { store, scheduler, writes };
+  return { store, scheduler, writes, url };
 }
 
 async function parked(store: EventStore, runId: string, passes: string[]): Promise<void> {
@@ -111,6 +113,31 @@ describeWith("postgres", "a scheduler with nothing waiting", () => {
     await cancelRun(store, "r");
     answered.resolve();
     expect((await waitForRun(store, "r")).status).toBe("cancelled");
+  });
+
+  it("gives no slot to a run that an application's transaction has locked", async () => {
+    const passes: string[] = [];
+    const { store, url } = await idleWorker({
+      workflows: [echo],
+      concurrency: 1,
+      onComplete: (runId) => passes.push(runId),
+    });
+    const tx = new pg.Client(url);
+    await tx.connect();
+    onTestFinished(() => tx.end());
+    await parked(store, "r", passes);
+    await tx.query("begin");
+    await deliverEvent(store, "r", "other", null, { tx });
+    await startRun({ workflow: echo, runId: "holder", key: "k", store, tx });
+
+    expect(await startRun({ workflow: echo, runId: "r", store })).toEqual({ created: false, runId: "r" });
+    const rival = startRun({ workflow: echo, runId: "rival", key: "k", store });
+    await parked(store, "free", passes);
+    const delivery = deliverEvent(store, "r", "say", "hello");
+    await parked(store, "free too", passes);
+    await tx.query("commit");
+    expect(await Promise.all([rival, delivery])).toEqual([{ created: false, runId: "holder" }, { status: "accepted" }]);
+    expect(await waitForRun(store, "r")).toEqual({ status: "completed", output: "hello" });
   });
 
   it("hands over a run whose claim is answered after stop was called", async () => {

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import type { ClaimResult, CreateResult, NewRun, RunRow } from "../../core/store/contract.ts";
+import type { ClaimResult, CreateResult, NewRun } from "../../core/store/contract.ts";
 import { outsideRequests } from "../process/async-context.ts";
 import type { EagerWorker } from "../process/eager-workers.ts";
 import { retryTransient } from "../process/retry-transient.ts";
@@ -28,8 +28,9 @@ export class EagerClaims implements EagerWorker {
   create(run: NewRun): Promise<CreateResult> | undefined {
     if (run.restore || !this.#wants(run.workflow)) return undefined;
     return this.#claim(run.runId, run.workflow, run).then((answer) => {
-      const { row } = answer as { row: RunRow };
-      return { created: row.nonce === run.nonce, row };
+      // The store passed over a locked id or key. A plain start can wait for it without a slot.
+      if (answer.outcome === "missing") return retryTransient(() => this.#settings.store.create(run));
+      return { created: answer.row.nonce === run.nonce, row: answer.row };
     });
   }
 

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { WorkflowError } from "../../core/errors.ts";
 import type { ClaimRequest, Commit } from "../../core/store/contract.ts";
 import { type BatcherOptions, batcher } from "../shared/batcher.ts";
@@ -28,6 +29,8 @@ export interface PostgresSettings extends ServerSettings, SessionSettings {
 
 const IDLE_MS = 30_000;
 const ALONE_WAIT_MS = 250;
+/** Long enough for another of the store's own writes, as when a claim is sent again while its first try commits. */
+const EAGER_PAUSES_MS = [10, 200];
 
 const causeOf = (error: unknown) => (error instanceof WorkflowError ? error.cause : undefined);
 
@@ -106,6 +109,16 @@ export function postgresBackend(settings: PostgresSettings, { givenNow, closing 
     where,
   });
 
+  /** A worker keeps a slot for this claim, so it passes over a run that stays locked, as `claimDue` does. */
+  async function claimEagerly(write: Write): Promise<Answer> {
+    for (let tries = 0; ; tries++) {
+      const answer = await groups.claim(write);
+      if (answer !== LOCKED) return answer;
+      if (tries === EAGER_PAUSES_MS.length) return { outcome: "missing" };
+      await sleep(EAGER_PAUSES_MS[tries]);
+    }
+  }
+
   const claimDue = postgresClaimDue({ schema: schema.quoted, ask, givenNow, hasIndexes: () => upgrade.hasIndexes });
 
   async function countDue(workflows: readonly string[]): Promise<number> {
@@ -137,10 +150,14 @@ export function postgresBackend(settings: PostgresSettings, { givenNow, closing 
     readOnlyReader: { ...postgresReader(looking), features: readerFeatures(looking) },
     features: storeFeatures({ ...writing, where, timeoutMs, streamHints }),
     throughTx: postgresThroughTx(txContext),
-    write: (write) =>
-      write.kind === "commit" && onlyExtends(write.request)
-        ? extensions(write.request).then((answer) => (answer as AnswerTo<typeof write> | undefined) ?? judge(write))
-        : judge(write),
+    write(write) {
+      if (write.kind === "commit" && onlyExtends(write.request))
+        return extensions(write.request).then(
+          (answer) => (answer as AnswerTo<typeof write> | undefined) ?? judge(write),
+        );
+      if (write.kind === "claim" && write.request.ifDue) return claimEagerly(write) as Promise<AnswerTo<typeof write>>;
+      return judge(write);
+    },
     claimDue(request) {
       const answer = claimDue(request);
       notices?.expectClaim(answer.then(({ claimed }) => claimed.map(({ row }) => row.runId)));
