@@ -90,7 +90,10 @@ async function tryOnce(
   if (isProblem(thrown, "validation")) return { error: thrown, isRetryable: true };
   if (STEPS_OWN_PROBLEMS.some((kind) => isProblem(thrown, kind))) return { error: thrown, isRetryable: false };
   tries.locksRun ||= sent !== undefined || body.ranForMs >= claim.leaseMs;
-  throw thrown;
+  if (!isProblem(thrown, "store-unavailable")) throw thrown;
+  // The body itself may be the cause, so whoever hears of this needs its name.
+  const detail = `The transaction ${quote(operation.name)} was rolled back. ${thrown.message}`;
+  throw refusal("store-unavailable", detail, thrown.cause);
 }
 
 const STEPS_OWN_PROBLEMS = ["bad-request", "too-large", "unsupported"] as const;

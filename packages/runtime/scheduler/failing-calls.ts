@@ -4,6 +4,8 @@ import type { Claim } from "../pass/claim.ts";
 const REPORT_AFTER_MS = 2000;
 /** Failures of one call in a row, each followed by a renewal that the store accepted. They come about a second apart. */
 const REFUSALS_MAX = 15;
+/** A try takes the mark off, so long ones would hide that the run is blocked, and repeat a transaction's body. */
+const REFUSALS_AGAIN_MAX = 2;
 
 /**
  * Watches the store calls that one pass sends again. An outage is reported and waited out. A call that keeps failing
@@ -30,7 +32,7 @@ export class FailingCalls {
     this.#failingForMs = failingForMs;
     if (failingForMs < REPORT_AFTER_MS) return true;
     const failing = `A store call for run ${quote(this.#claim.runId)} has failed for ${Math.round(failingForMs / 1000)}s`;
-    if (this.#refusals >= REFUSALS_MAX) {
+    if (this.#refusals >= (this.#isStillStuck ? REFUSALS_AGAIN_MAX : REFUSALS_MAX)) {
       const detail = `${failing}, while the store accepts other writes: ${messageOf(error)}`;
       this.refused = refusal("store-refused", detail, error);
       return false;
@@ -41,6 +43,11 @@ export class FailingCalls {
     }
     if (!this.#isProbing) void this.#probe();
     return true;
+  }
+
+  /** The run was blocked when it was claimed, and has recorded nothing since. */
+  get #isStillStuck(): boolean {
+    return this.#claim.claimed.status === "blocked" && !this.#claim.hasAppended;
   }
 
   async #probe(): Promise<void> {

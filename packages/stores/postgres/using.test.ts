@@ -131,4 +131,15 @@ describeWith("postgres", "a step in the application's own transaction", () => {
         .then(() => null);
     expect([await runUsing(store, source, body), await paid(payee)]).toMatchObject([{ status: "completed" }, [payee]]);
   });
+
+  it("names a step that loses its connection every time, and leaves the run for another try", async () => {
+    const fatal = workflow("fatal", (ctx) =>
+      ctx.transaction("hang up", (tx) => tx.query("select pg_terminate_backend(pg_backend_pid())")),
+    );
+    const runId = randomUUID();
+    await expect(executeRun({ workflow: fatal, runId, store, leaseMs: 1000 })).rejects.toMatchObject({
+      problem: { status: 503, detail: expect.stringMatching(/^The transaction "hang up" was rolled back/) },
+    });
+    expect((await store.get(runId))?.finishedAt).toBeNull();
+  });
 });
