@@ -172,7 +172,7 @@ export class Pass {
       if (this.#lacksSlot(run.machine) && (await this.#giveBack(run.machine))) return { handedOver: true };
       claim.upkeep = upkeepOf(writer);
       const halt = await this.#drive(writer).finally(() => (claim.upkeep = undefined));
-      if ("parked" in halt) warm?.keep(writer);
+      if ("parked" in halt) warm?.keep(toWarmRun(writer));
       if (!("continued" in halt)) return halt;
       // The children of an earlier generation are on their own.
       claim.children.length = 0;
@@ -248,6 +248,12 @@ function forAnyCaller(host: Host, claim: Claim): Host {
     runTurn: (machine, begin) => outsideRequests(() => host.runTurn(machine, begin)),
     log: (...line) => (isInWorkflowCode() ? claim.inContext(() => host.log(...line)) : host.log(...line)),
   };
+}
+
+/** The row's count of untaken bytes is the one measure of a backlog that has outlived its generation. */
+function toWarmRun({ claim, machine, chars }: Writer): WarmRun {
+  const mayCarry = machine.generation > 0 && machine.mailbox.untakenDeliveries > 0;
+  return { machine, chars, carriedChars: mayCarry ? claim.row.untakenBytes : 0 };
 }
 
 function spanEndOf(halt: Halt): [status: string, failure?: { error: unknown }] {

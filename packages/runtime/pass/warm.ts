@@ -12,7 +12,11 @@ export interface WarmRun {
   readonly machine: Machine;
   /** The size of its history as text, which stands in for the memory that it holds. */
   readonly chars: number;
+  /** The deliveries that it carries from earlier generations, which `chars` leaves out. */
+  readonly carriedChars?: number;
 }
+
+const sizeOf = ({ chars, carriedChars = 0 }: WarmRun): number => Math.max(chars + carriedChars, CHARS_MIN);
 
 /**
  * Machines of recently parked runs, so that a wake reads and replays only what is new.
@@ -32,16 +36,16 @@ export class WarmRuns {
     this.#charsMax = charsMax;
   }
 
-  keep({ machine, chars }: WarmRun): void {
-    const { runId } = machine;
+  keep(parked: WarmRun): void {
+    const { runId } = parked.machine;
     this.take(runId);
     const parkedBefore = this.#absent.get(runId) ?? 0;
-    const [size, parkedAt] = [Math.max(chars, CHARS_MIN), monotonicMs()];
+    const [size, parkedAt] = [sizeOf(parked), monotonicMs()];
     const hasRoom = () => this.#chars + size <= this.#charsMax;
     if (size <= this.#charsMax) this.#dropOldest((run) => !hasRoom() && run.parkedAt < parkedBefore);
     this.#absent.delete(runId);
     if (hasRoom()) {
-      this.#runs.set(runId, { machine, chars, parkedAt });
+      this.#runs.set(runId, { ...parked, parkedAt });
       this.#chars += size;
     } else this.#remember(runId, parkedAt);
     this.#sweeps ??= setInterval(() => this.#sweep(), AGE_MS_MAX / 4).unref();
@@ -55,7 +59,7 @@ export class WarmRuns {
     const run = this.#runs.get(runId);
     if (!run) return undefined;
     this.#runs.delete(runId);
-    this.#chars -= Math.max(run.chars, CHARS_MIN);
+    this.#chars -= sizeOf(run);
     this.#remember(runId, run.parkedAt);
     return run;
   }
