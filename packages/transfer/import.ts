@@ -15,6 +15,7 @@ import {
   type InboxEntry,
   type NewRun,
   type RowPatch,
+  type RunRow,
 } from "../core/store/contract.ts";
 import { requireFeature } from "../core/store/features.ts";
 import { newRow } from "../core/store/rules.ts";
@@ -33,7 +34,7 @@ type Restore = NonNullable<NewRun["restore"]>;
 /** What belongs to the run, beside what its row begins as. */
 type RowTerms = Omit<Restore, "inbox"> &
   Pick<NewRun, "group" | "priority" | "endsAt" | "tags"> & { readonly key?: string };
-export type ImportedRun = NewRun & { readonly stream?: readonly Chunk[] };
+export type ImportedRun = NewRun & Pick<RunRow, "untakenBytes"> & { readonly stream?: readonly Chunk[] };
 type Start = EventOf<"run-started">;
 
 const CHUNK_CHARS = 1 << 20;
@@ -60,6 +61,7 @@ export async function toNewRun(
       tags,
       ...row
     } = filed.row === undefined ? { ...termsFromLog(history), ...rowFromLog(history) } : givenRow(filed.row);
+    const inbox = entriesOf(history);
     const run: ImportedRun = {
       runId: filed.runId,
       workflow: checkId(workflow, "workflow name"),
@@ -67,11 +69,12 @@ export async function toNewRun(
       key: key === undefined ? null : checkId(key, "key"),
       note: "",
       log: chunksOf(history.cursor),
-      restore: { inbox: entriesOf(history), ...row },
+      restore: { inbox, ...row },
       ...(group !== undefined && { group: checkId(group, "group") }),
       ...(priority && { priority }),
       ...(endsAt !== undefined && { endsAt }),
       ...(tags && { tags: checkTags(tags, "its row") }),
+      untakenBytes: untakenBytesOf(history, inbox),
       ...(filed.stream !== undefined && { stream: checkStream(filed.stream) }),
     };
     checkRow(run, history);
@@ -106,6 +109,20 @@ function entriesOf({ inbox }: History): InboxEntry[] {
     if (ids.size === ids.add(id).size) throw new Error(`Its inbox entry ${index} repeats an earlier one's id.`);
     return { index, at: parseInstant(at, "time"), id, body: JSON.stringify(body) };
   });
+}
+
+/** What the deliveries that the run has not consumed weigh against `limits.inboxBytes`. */
+function untakenBytesOf({ cursor, inbox }: History, entries: readonly InboxEntry[]): number {
+  const taken = new Set<number>();
+  for (const { type, data } of cursor)
+    if (type === "event-consumed" || type === "event-rejected") taken.add(data.inbox);
+  const isUntaken = (index: number) => inbox[index]?.type === "event-received" && !taken.has(EXTERNAL_SEQ_BASE + index);
+  return entries.reduce((sum, { index, body }) => sum + (isUntaken(index) ? Buffer.byteLength(body) : 0), 0);
+}
+
+function weighed(run: NewRun, untakenBytes: number): NewRun {
+  const state = { ...run.restore?.state, untakenBytes };
+  return run.restore ? { ...run, restore: { ...run.restore, state } } : run;
 }
 
 function givenRow(row: unknown): RowTerms {
@@ -182,11 +199,12 @@ export async function importInto(
   onProgress?: (done: number) => void,
 ): Promise<ImportResult> {
   const result = { imported: 0, present: 0, conflicts: [] as { runId: string; message: string }[] };
-  const create = async ({ stream = [], endsAt, ...given }: ImportedRun) => {
+  const create = async ({ stream = [], endsAt, untakenBytes, ...given }: ImportedRun) => {
     if (given.group !== undefined || given.priority)
       requireFeature(store, "flow", `The group or priority of run ${quote(given.runId)}`);
     if (given.tags) requireFeature(store, "search", `A tag of run ${quote(given.runId)}`);
-    const run = endsAt !== undefined && store.features?.flow ? { ...given, endsAt } : given;
+    let run: NewRun = endsAt !== undefined && store.features?.flow ? { ...given, endsAt } : given;
+    if (untakenBytes && store.features?.inboxBytes) run = weighed(run, untakenBytes);
     const { created, row } = await (stream.length > 0
       ? createWithStream(store, run, stream)
       : retryTransient(() => store.create(run)));

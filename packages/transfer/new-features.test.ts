@@ -1,6 +1,7 @@
 import { expect, it, vi } from "vitest";
 import type { EventStore, StreamsFeature } from "../core/store/contract.ts";
 import * as dacapo from "../dacapo/index.ts";
+import { onEveryStore } from "../stores/fixtures/every-store.ts";
 import { exportLines } from "./export.ts";
 import { runsIn } from "./history-file.ts";
 import { importInto, toNewRun } from "./import.ts";
@@ -77,4 +78,27 @@ it("completes a stream that an interrupted import left short", async () => {
   expect((await move(from, to)).imported).toBe(2);
   expect(await valuesOf(to, "done")).toEqual([1, 2, 3]);
   expect(await dacapo.listRuns(to)).toEqual(await dacapo.listRuns(from));
+});
+
+onEveryStore("An imported inbox", (prepare) => {
+  it("weighs against inboxBytes as it did, until the run consumes it", async () => {
+    const limits = { payloadBytes: 2000, inboxBytes: 2500 };
+    const [from, to] = [new dacapo.MemoryEventStore({ limits }), (await prepare({ limits }))()];
+    const reader = dacapo.workflow("reader", async (ctx) => {
+      for (const name of ["item", "go", "item", "end"]) await ctx.waitForEvent(name);
+    });
+    const run = (store: EventStore) => dacapo.executeRun({ store, workflow: reader, runId: "r" });
+    const send = (store: EventStore) => dacapo.deliverEvent(store, "r", "item", "x".repeat(1000));
+    await run(from);
+    await send(from);
+    await run(from);
+    await Promise.all([send(from), send(from)]);
+    await move(from, to);
+    if (!to.features?.inboxBytes) return void expect(await to.get("r")).not.toHaveProperty("untakenBytes");
+    expect((await to.get("r"))?.untakenBytes).toBe((await from.get("r"))?.untakenBytes);
+    await expect(send(to)).rejects.toMatchObject({ problem: { status: 413 } });
+    await dacapo.deliverEvent(to, "r", "go");
+    await run(to);
+    expect(await send(to)).toEqual({ status: "accepted" });
+  });
 });
