@@ -5,6 +5,9 @@ import { describeWith } from "../../../dev/servers/index.ts";
 import { featureConformance, storeConformance } from "../../../testing/conformance/index.ts";
 import { RedisEventStore } from "../index.ts";
 
+// The nodes are the first redis-server or valkey-server on PATH. To try Valkey, put its folder in front:
+// PATH=/path/to/valkey/bin:$PATH pnpm test packages/stores/redis/cluster
+
 describeWith("redis", "A cluster of three primaries", () => {
   let cluster: Cluster;
   beforeAll(async () => void (cluster = await startCluster({ durable: false })), 120_000);
