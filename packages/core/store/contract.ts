@@ -121,7 +121,7 @@ export interface NewRun {
   /** For a run that does not start as above, such as an imported one. With `state.holdsKey` false the key is not taken. */
   readonly restore?: {
     readonly inbox: readonly InboxEntry[];
-    readonly state: RowPatch;
+    readonly state: RowPatch & Pick<RunRow, "untakenBytes">;
     readonly createdAt: number;
     readonly dueAt: number | null;
   };
@@ -170,7 +170,7 @@ export interface ClaimRequest extends LeaseRequest {
   readonly create?: NewRun;
   /** Feature `flow`. With no slot free, the run of `create` is created all the same, unclaimed. */
   readonly concurrency?: ConcurrencyLimit;
-  /** Feature `eagerClaims`. */
+  /** Feature `eagerClaims`. A store may then answer `missing`, with no change, for a run or key that stays locked. */
   readonly ifDue?: true;
 }
 
