@@ -1,6 +1,5 @@
 import type { ClaimDueRequest, ClaimDueResult, Claimed, RunRow } from "../../core/store/contract.ts";
 import { decide, decideDue } from "../../core/store/decide.ts";
-import { isDue } from "../../core/store/rules.ts";
 import { type AnswerTo, runToCreate, type Write } from "../../core/store/writes.ts";
 import type { Backend, BackendContext } from "../shared/backend.ts";
 import type { Decide, Ledger, RunState } from "./ledger.ts";
@@ -63,8 +62,9 @@ export function ledgerBackend(ledger: Ledger, { givenNow }: BackendContext): Bac
   }
 
   async function countDue(workflows: readonly string[]): Promise<number> {
-    const [rows, time] = [[...(await ledger.dueIndex()).rows.values()], now()];
-    return rows.filter((row) => workflows.includes(row.workflow) && isDue(row, time)).length;
+    const [{ search }, time] = [await ledger.dueIndex(), now()];
+    const dueOf = (workflow: string) => search.due(workflow, false, time).size + search.due(workflow, true, time).size;
+    return workflows.reduce((sum, workflow) => sum + dueOf(workflow), 0);
   }
 
   const { features, ...reader } = ledgerReader(ledger, now, ledger.isExclusive);

@@ -1,5 +1,5 @@
-import type { Backlog, Chunk, FlowReader, RunRow, StreamReader, StreamRef } from "../../core/store/contract.ts";
-import { chunksFrom, isDue, matchesQuery, newestFirst, readPart } from "../../core/store/rules.ts";
+import type { Chunk, FlowReader, RunRow, StreamReader, StreamRef } from "../../core/store/contract.ts";
+import { chunksFrom, matchesQuery, readPart } from "../../core/store/rules.ts";
 import { byStatus, type Reader } from "../shared/backend.ts";
 import type { LedgerReader } from "./ledger.ts";
 
@@ -7,14 +7,11 @@ export function ledgerReader(ledger: LedgerReader, now: () => number, hasFlow: b
   const flow: FlowReader = {
     slotsTaken: async (workflow, group) => (await ledger.index()).slots.taken(workflow, group, now()),
     async backlog(workflows) {
-      const [{ rows }, time] = [await ledger.index(), now()];
-      const backlogs = new Map<string, Backlog>();
-      for (const row of rows.values()) {
-        if (row.token !== null || !isDue(row, time) || workflows?.includes(row.workflow) === false) continue;
-        const { workflow, due = 0, dueSince = time } = { workflow: row.workflow, ...backlogs.get(row.workflow) };
-        backlogs.set(workflow, { workflow, due: due + 1, dueSince: Math.min(dueSince, Number(row.dueAt)) });
-      }
-      return [...backlogs.values()];
+      const [index, time] = [await ledger.index(), now()];
+      return [...new Set(workflows ?? index.count({}).map(({ workflow }) => workflow))].flatMap((workflow) => {
+        const { size, first } = index.search.due(workflow, false, time);
+        return first ? [{ workflow, due: size, dueSince: first.at }] : [];
+      });
     },
   };
   return {
@@ -27,13 +24,17 @@ export function ledgerReader(ledger: LedgerReader, now: () => number, hasFlow: b
     getByKey: async (key) => (await ledger.holder(key)) ?? null,
     read: async (request) => readPart((await ledger.run(request.runId)) ?? { log: [], inbox: [] }, request),
     async list(query) {
-      const candidates = (await ledger.index()).find(query).sort(newestFirst);
+      const { search } = await ledger.index();
       const found: RunRow[] = [];
-      while (found.length < query.limit && candidates.length > 0) {
-        const wave = candidates.splice(0, query.limit - found.length);
+      // The index may be behind the runs, so each is read again, and another takes the place of one that has changed.
+      for (let { after } = query; found.length < query.limit; ) {
+        const limit = query.limit - found.length;
+        const wave = search.page({ ...query, after, limit });
         for (const run of await Promise.all(wave.map(({ runId }) => ledger.run(runId)))) {
           if (run && matchesQuery(run.row, query)) found.push(run.row);
         }
+        if (wave.length < limit) break;
+        after = wave.at(-1);
       }
       return found;
     },

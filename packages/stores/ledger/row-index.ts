@@ -1,8 +1,8 @@
-import type { ClaimDueRequest, CountQuery, ListQuery, RunCount, RunRow } from "../../core/store/contract.ts";
-import { heldKeyOf, isCountOfTotals, matchesQuery, totalsFor } from "../../core/store/rules.ts";
+import type { ClaimDueRequest, CountQuery, RunCount, RunRow } from "../../core/store/contract.ts";
+import { heldKeyOf, isCountOfTotals, totalsFor } from "../../core/store/rules.ts";
 import { InTurns } from "./in-turns.ts";
 import { LongestDue, type Taken } from "./longest-due.ts";
-import { TagIndex, Totals } from "./search-index.ts";
+import { SearchIndex, Totals } from "./search-index.ts";
 import { SlotIndex } from "./slot-index.ts";
 
 /** True after most commits, which only add to the log. A slot may have been taken ahead of its write, so is never alike. */
@@ -15,6 +15,7 @@ const isIndexedAlike = (a: RunRow, b: RunRow) =>
   a.finishedAt === b.finishedAt &&
   a.endsAt === b.endsAt &&
   a.tags === b.tags &&
+  a.waitNames === b.waitNames &&
   !a.holdsSlot &&
   !b.holdsSlot;
 
@@ -25,7 +26,7 @@ export class RowIndex {
   readonly holders: Map<string, string> = new Map();
   readonly slots: SlotIndex = new SlotIndex();
   readonly #totals = new Totals();
-  readonly #tags = new TagIndex();
+  readonly search: SearchIndex = new SearchIndex(this.rows, this.#totals);
   readonly #firstPlace: () => number;
   // Each order is kept only from the first claim that asks for it.
   #longestDue: LongestDue | undefined;
@@ -51,7 +52,7 @@ export class RowIndex {
       if (before) this.#totals.add(before, -1);
       if (row) this.#totals.add(row);
     }
-    this.#tags.move(runId, before?.tags, row?.tags);
+    this.search.move(before, row);
     this.slots.put(runId, row);
     if (row) this.offer(runId);
     else if (before) for (const order of [this.#longestDue, this.#inTurns]) order?.delete(before);
@@ -71,17 +72,10 @@ export class RowIndex {
     if (row) this.#inTurns?.add(row);
   }
 
-  /** In no order. */
-  find(query: CountQuery & Partial<ListQuery>): RunRow[] {
-    const tagged = this.#tags.rarest(query.tags);
-    const rows = tagged ? Array.from(tagged, (runId) => this.rows.get(runId) as RunRow) : [...this.rows.values()];
-    return rows.filter((row) => matchesQuery(row, query));
-  }
-
   count(query: CountQuery): RunCount[] {
     if (isCountOfTotals(query)) return totalsFor(this.#totals.all(), query);
     const totals = new Totals();
-    for (const row of this.find(query)) totals.add(row);
+    for (const row of this.search.all(query)) totals.add(row);
     return totals.all();
   }
 }
