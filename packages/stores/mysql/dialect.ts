@@ -8,6 +8,10 @@ const isWorkflow = (workflow: string) => `r.workflow_hash = ${literal(hashOf(wor
 
 export const DIALECT: Dialect = {
   runs: (index) => `dacapo_runs r force index (${index === "id" ? "primary" : `by_${index}`})`,
+  // A key and an id together are too long for an index.
+  newestOfKey: (where, cap) => `(select distinct created_at from (
+      select r.created_at from dacapo_runs r force index (by_key) ${where} order by r.created_at desc limit ${cap}
+    ) newest) times straight_join dacapo_runs r force index (by_key) on r.created_at = times.created_at`,
   runsToUpdate: "dacapo_runs force index (primary)",
   waits: "dacapo_waits w",
   tags: "dacapo_tags t",

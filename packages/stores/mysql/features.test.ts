@@ -1,11 +1,13 @@
 import mysql from "mysql2/promise";
 import { expect, it, onTestFinished } from "vitest";
+import { INTERNAL_PREFIX } from "../../core/store/contract.ts";
 import { describeWith, freshDatabase } from "../../dev/servers/index.ts";
 import { closedLater, hold, LEASE, newRun, range, second } from "../sql/fixtures/harness.ts";
 import { createCrowds, grouped, inTurns } from "../sql/fixtures/turns.ts";
+import { countRuns, type ListDialect, listRuns } from "../sql/listing.ts";
 import { TurnFinder } from "../sql/turns.ts";
 import { claimDue } from "./claim-due.ts";
-import { DIALECT } from "./dialect.ts";
+import { DIALECT, textOfQuery } from "./dialect.ts";
 import { MysqlEventStore } from "./index.ts";
 import type { Session } from "./session.ts";
 
@@ -33,6 +35,31 @@ describeWith("mysql", "MySQL's features", () => {
       const { claimed } = await claimDue(session, inTurns(workflow, 3, 1), () => null, new TurnFinder(DIALECT));
       expect(claimed, workflow).toHaveLength(3);
       expect((await reads()) - before, workflow).toBeLessThan(150);
+    }
+  });
+
+  it("lists and counts without reading through dacapo's own runs", async () => {
+    const { rows, store } = await fresh();
+    const runAt = (n: number) => ({
+      ...newRun(`r${n}`, n < 20 ? null : "shared"),
+      workflow: n < 20 ? "w" : `${INTERNAL_PREFIX}w`,
+      restore: { inbox: [], state: { holdsKey: false }, createdAt: n >> 2, dueAt: null },
+    });
+    await Promise.all(range(3000).map((n) => store.create(runAt(n))));
+    const totals = async () => (await store.features?.search?.count({})) ?? [];
+    const dialect: ListDialect = { ...DIALECT, totals, select: (query) => rows(textOfQuery(query)) };
+    const reads = async () =>
+      (await rows("show session status like 'Handler_read%'")).reduce((sum, { Value }) => sum + Number(Value), 0);
+    const searches = {
+      key: () => listRuns(dialect, { key: "shared", limit: 10 }),
+      prefix: () => listRuns(dialect, { prefix: "r0", withoutInternal: true, limit: 10 }),
+      "count by prefix": () => countRuns(dialect, { prefix: "r0", withoutInternal: true }),
+      "count by time": () => countRuns(dialect, { createdFrom: 1, withoutInternal: true }),
+    };
+    for (const [name, search] of Object.entries(searches)) {
+      const before = await reads();
+      expect(await search(), name).not.toEqual([]);
+      expect((await reads()) - before, name).toBeLessThan(1500);
     }
   });
 

@@ -17,6 +17,8 @@ export type Bind = (value: string | number) => string;
 export interface ListDialect {
   /** The table of runs, as `r`, read through this index where the database can be told. */
   runs(index: RunIndex): string;
+  /** Stands for `runs("key")` where that index is in order of time but not of id, so that only a page is sorted. */
+  readonly newestOfKey?: (where: string, cap: string) => string;
   /** Follows a table `c`, and looks up the run of each of its rows, as `r`. */
   readonly joinRun: string;
   /** The table of waits, as `w`. */
@@ -60,14 +62,14 @@ const CAP_GROWTH = 6;
  */
 export async function listRuns(dialect: ListDialect, query: ListQuery): Promise<RunRow[]> {
   if (matchesNone(dialect, query)) return [];
-  const workflows = await workflowsToListApart(dialect, query);
+  const sources = sourcesOf(dialect, query);
+  const workflows = await workflowsToReadApart(dialect, query, sources, query.limit);
   if (workflows) {
     const rows: RunRow[] = [];
     for (const workflow of workflows) rows.push(...(await listRuns(dialect, { ...query, workflow })));
     const byId = (a: RunRow, b: RunRow) => Buffer.compare(Buffer.from(b.runId), Buffer.from(a.runId));
     return rows.sort((a, b) => b.createdAt - a.createdAt || byId(a, b)).slice(0, query.limit);
   }
-  const sources = sourcesOf(dialect, query);
   const page = (source: Source, cap: number) => readPage(dialect, query, source, cap);
   if (sources.length === 1 && sources[0]?.isExact) return page(sources[0], query.limit);
 
@@ -82,23 +84,35 @@ export async function listRuns(dialect: ListDialect, query: ListQuery): Promise<
   }
 }
 
-/** The users' workflows, if a page for each costs less than passing over dacapo's own runs, such as many schedules. */
-async function workflowsToListApart(dialect: ListDialect, query: ListQuery): Promise<Set<string> | undefined> {
-  const { withoutInternal, workflow, key, waitingFor, tags = {}, statuses } = query;
-  if (!withoutInternal || (workflow ?? key ?? waitingFor ?? Object.keys(tags)[0]) !== undefined) return undefined;
+/** The users' workflows, if a query for each costs less than passing over dacapo's own runs, such as many schedules. */
+async function workflowsToReadApart(
+  dialect: ListDialect,
+  { withoutInternal, workflow, key, waitingFor, tags = {}, statuses }: Filters,
+  sources: readonly Source[],
+  pageSize = 0,
+): Promise<Set<string> | undefined> {
+  // Given a second index, each workflow would read the same range of it.
+  if (!withoutInternal || sources.length > 1) return undefined;
+  if ((workflow ?? key ?? waitingFor ?? Object.keys(tags)[0]) !== undefined) return undefined;
   const users = new Set<string>();
   let internal = 0;
   for (const total of (await dialect.totals?.()) ?? []) {
     if (!total.workflow.startsWith(INTERNAL_PREFIX)) users.add(total.workflow);
     else if (statuses?.includes(total.status) !== false) internal += total.count;
   }
-  return internal > users.size * Math.max(PAGE_COST_RUNS, query.limit) ? users : undefined;
+  return internal > users.size * Math.max(PAGE_COST_RUNS, pageSize) ? users : undefined;
 }
 
 /** Reads every match, through the index that has the fewest entries to read. */
 export async function countRuns(dialect: ListDialect, query: CountQuery): Promise<RunCount[]> {
   if (matchesNone(dialect, query)) return [];
   const sources = sourcesOf(dialect, query);
+  const workflows = await workflowsToReadApart(dialect, query, sources);
+  if (workflows) {
+    const counts: RunCount[] = [];
+    for (const workflow of workflows) counts.push(...(await countRuns(dialect, { ...query, workflow })));
+    return counts;
+  }
   let chosen = sources.length === 1 ? sources[0] : undefined;
   for (let cap = FIRST_CAP; !chosen; cap *= CAP_GROWTH) {
     const sizes = await measure(dialect, sources, cap);
@@ -142,17 +156,24 @@ async function readPage(dialect: ListDialect, query: ListQuery, source: Source, 
 
 function sourcesOf(dialect: ListDialect, query: Filters): Source[] {
   const { workflow, statuses, waitingFor, key, prefix, tags = {}, withoutInternal } = query;
-  const ordered = (from: string, table: string, conditions: (bind: Bind) => string[]): Source => ({
+  const sources: Source[] = [];
+  const ordered = (
+    from: string,
+    table: string,
+    conditions: (bind: Bind) => string[],
+    narrowed?: ListDialect["newestOfKey"],
+  ): Source => ({
     isOrdered: true,
     isExact: table === "r" || (table === "w" && !withoutInternal),
     ranges: (cap, bind) => {
       const others = createdWithin(dialect, query, table, bind);
-      if (withoutInternal && table === "r") others.push(isUsers(bind));
-      return conditions(bind).map(
-        (condition) => `select ${table}.created_at, ${table}.run_id from ${from}
-          where ${[condition, ...others].join(" and ")}
-          order by ${table}.created_at desc, ${table}.run_id desc limit ${bind(cap)}`,
-      );
+      // Among several sources dacapo's own runs count towards the cap, or nothing would bound the walk through them.
+      if (withoutInternal && table === "r" && sources.length === 1) others.push(isUsers(bind));
+      return conditions(bind).map((condition) => {
+        const where = `where ${[condition, ...others].join(" and ")}`;
+        return `select ${table}.created_at, ${table}.run_id from ${narrowed?.(where, bind(cap)) ?? from} ${where}
+          order by ${table}.created_at desc, ${table}.run_id desc limit ${bind(cap)}`;
+      });
     },
   });
   const unordered = (...ranges: [index: RunIndex, column: string, (column: string, bind: Bind) => string][]) => ({
@@ -164,8 +185,10 @@ function sourcesOf(dialect: ListDialect, query: Filters): Source[] {
       ),
   });
 
-  const sources: Source[] = [];
-  if (key !== undefined) sources.push(ordered(dialect.runs("key"), "r", (bind) => [`r.run_key = ${bind(key)}`]));
+  if (key !== undefined) {
+    const isKey = (bind: Bind) => [`r.run_key = ${bind(key)}`];
+    sources.push(ordered(dialect.runs("key"), "r", isKey, dialect.newestOfKey));
+  }
   if (waitingFor !== undefined) sources.push(ordered(dialect.waits, "w", (bind) => [dialect.isWait(waitingFor, bind)]));
   for (const [name, value] of Object.entries(tags)) {
     sources.push(ordered(`${dialect.tags}`, "t", (bind) => [`${dialect.isTag?.(name, value, bind)}`]));
