@@ -13,8 +13,10 @@ export interface Debounce {
 export const endOf = ({ periodMs, maxMs = Infinity }: Debounce, firstAt: number, lastAt: number): number =>
   Math.min(after(lastAt, periodMs), after(firstAt, maxMs));
 
+export const isDebounceKey = (key: string | null): boolean => key?.startsWith(`${INTERNAL_PREFIX}debounce:`) === true;
+
 export const isDebouncing = ({ key, holdsKey, finishedAt }: RunRow): boolean =>
-  holdsKey && finishedAt === null && key?.startsWith(`${INTERNAL_PREFIX}debounce:`) === true;
+  holdsKey && finishedAt === null && isDebounceKey(key);
 
 /** Its fact is the id of the run that absorbed this start. */
 export const foldedReceipt = (workflow: string, runId: string): Subject => ["folded", workflow, runId];

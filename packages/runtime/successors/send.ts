@@ -5,6 +5,7 @@ import { inboxText } from "../../core/log/encode.ts";
 import { runFrom } from "../../core/row/start.ts";
 import type { RunTerms } from "../../core/row/terms.ts";
 import type { AppendOutcome, CreateResult, InboxEntry, NewRun, RunRow } from "../../core/store/contract.ts";
+import { isDebounceKey } from "../debounce/period.ts";
 import { hasBegun, onlyOnce } from "../receipts/once.ts";
 import { recall, remember, type Subject } from "../receipts/receipts.ts";
 import type { Access } from "../verbs/access.ts";
@@ -25,9 +26,9 @@ export interface SuccessorTerms {
 /** It comes before a run's first delivery with `start`, and so also tells that there may be one. */
 export const SUCCESSOR_MARK: Entry = { id: uniqueInboxId("successor"), body: inboxText("successor-required", "", {}) };
 
-/** The key of a run's successors. */
+/** The key of a run's successors. Never a debounce's, since whatever holds that is taken for a run that gathers starts. */
 export const successorKeyOf = ({ runId, key }: Pick<RunRow, "runId" | "key">): string =>
-  key ?? internalId("successor", runId);
+  key === null || isDebounceKey(key) ? internalId("successor", runId) : key;
 
 export interface Target {
   readonly runId: string;

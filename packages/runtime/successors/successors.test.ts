@@ -73,6 +73,8 @@ test("an event that arrives just as the run finishes is not lost", async () => {
     if (commit.patch?.inboxOpen !== false || late.length >= 4) return apply();
     // The first two come before the finishing commit, and the others after it.
     const result = late.length < 2 ? undefined : await apply();
+    // Two sends that are under way together have no order.
+    await late.at(-1);
     late.push(add(`late ${late.length}`));
     if (!result) await late.at(-1);
     return result ?? apply();
@@ -176,4 +178,17 @@ test("the event that a run was started with counts against inboxBytes", async ()
   const send = () => deliverEvent(store, { key: "k" }, "add", "x".repeat(100_000), { start });
   await send();
   await expect(send()).rejects.toMatchObject(status(413));
+});
+
+test.each(["before", "after"])("an event sent %s a debounced run ends goes to a successor", async (when) => {
+  const { world, store, cart, add, taken } = shopping();
+  const save = workflow("save", async () => "saved", { debounce: { by: () => "doc", period: "1s" } });
+  await startRun({ workflow: save, store, runId: "r" });
+  if (when === "before") await add("a", "r");
+  world.advance("1s");
+  await world.tick(save);
+  if (when === "after") await add("a", "r");
+  expect(await startRun({ workflow: save, store, runId: "next" })).toEqual({ created: true, runId: "next" });
+  await world.tick(cart);
+  expect(taken()).toEqual(["a"]);
 });
