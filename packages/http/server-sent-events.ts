@@ -1,5 +1,5 @@
 import type { StoreReader } from "../core/store/contract.ts";
-import { openStream, streamEnd } from "../runtime/streams/read-stream.ts";
+import { hasEntriesAfter, openStream } from "../runtime/streams/read-stream.ts";
 import { isOver } from "../core/row/note.ts";
 import { readRow } from "./reading.ts";
 import { errorResponse } from "./responses.ts";
@@ -18,7 +18,7 @@ export async function streamResponse(
   const left = new AbortController();
   const entries = await openStream(store, runId, { after, signal: left.signal });
   // EventSource connects again whenever a response ends, until it gets a 204.
-  if (isOver(await readRow(store, runId)) && (await streamEnd(store, runId)) === after) {
+  if (isOver(await readRow(store, runId)) && !(await hasEntriesAfter(store, runId, after))) {
     left.abort();
     return new Response(null, { status: 204 });
   }

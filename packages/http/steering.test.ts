@@ -166,5 +166,7 @@ it.each(Object.entries(hosts))(
     expect(eventsIn(rest).map(({ value }) => value)).toEqual([{ rows: 2 }, "last"]);
     expect(rest).toMatch(/event: end\ndata: {}\n\n$/);
     expect([(await connect(eventsIn(rest)[1].id)).status, (await connect("x")).status]).toEqual([204, 400]);
+    // As from an earlier, longer run with this id.
+    expect((await connect("000000000099")).status).toBe(204);
   },
 );

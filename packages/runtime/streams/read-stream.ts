@@ -79,6 +79,10 @@ export async function streamEnd(store: StoreReader, runId: string): Promise<stri
   return last ? idAt(endOf(last) - 1) : undefined;
 }
 
+export async function hasEntriesAfter(store: StoreReader, runId: string, id: string | undefined): Promise<boolean> {
+  return positionAfter(id) < positionAfter(await streamEnd(store, runId));
+}
+
 async function find(store: StoreReader, runId: string): Promise<{ streams: StreamReader; stream: StreamRef }> {
   const streams = requireFeature(checkStore(store), "streams", "Reading a stream");
   const { nonce } = await requireRow(store, checkId(runId, "run id"));
