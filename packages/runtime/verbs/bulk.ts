@@ -1,5 +1,5 @@
 import { checkFunction, checkOptions } from "../../core/arguments.ts";
-import { isProblem, refusal } from "../../core/errors.ts";
+import { isProblem, refusal, show } from "../../core/errors.ts";
 import { isOver } from "../../core/row/note.ts";
 import type { EventStore, RunRow } from "../../core/store/contract.ts";
 import { accessTo } from "./access.ts";
@@ -40,6 +40,9 @@ async function changeEach(
   checkStore(store);
   checkOptions(filters ?? {}, FILTERS, verb);
   if (onProgress !== undefined) checkFunction(onProgress, "onProgress");
+  if (signal !== undefined && typeof signal?.throwIfAborted !== "function") {
+    throw refusal("bad-request", `signal is ${show(signal)}. Pass an AbortSignal.`);
+  }
   const selection = selectionOf(store, filters ?? {});
   if (Object.values(selection).every((filter) => filter === undefined)) {
     throw refusal("bad-request", `${verb} has no filter, so it would reach every run. Pass one, such as workflow.`);
@@ -75,6 +78,10 @@ export function cancelEach(
   options: CancelRunsOptions & { readonly admit?: Admit | undefined },
 ): Promise<BulkResult> {
   const why = checkReason(reason);
+  // The text "false" would end every run with nothing undone.
+  if (options.force !== undefined && typeof options.force !== "boolean") {
+    throw refusal("bad-request", `force is ${show(options.force)}. Pass true or false.`);
+  }
   return changeEach("cancelRuns", store, filters, options, async (row) => {
     if (isOver(row)) return false;
     if (!options.force) return (await requestCancel(accessTo(store), row.runId, why, row.nonce)) === "accepted";

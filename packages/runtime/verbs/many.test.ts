@@ -115,6 +115,11 @@ test.each([undefined, {}, { workflow: undefined }, { search: "" }, { tags: {} }]
   },
 );
 
+test.each([{ force: "false" }, { signal: 1000 }])("cancelRuns refuses %j", async (options) => {
+  const cancelling = cancelRuns(new World().store, { workflow: "job" }, undefined, options as never);
+  await expect(cancelling).rejects.toMatchObject({ problem: { status: 400 } });
+});
+
 test("a published event reaches the runs that wait for it, and a repeat completes it after a crash", async () => {
   await atEveryWrite(async (die) => {
     const { store } = new World();
