@@ -46,7 +46,7 @@ const queries = fc.record({
   limit: fc.constantFrom(1, 20, 2000),
 });
 
-it("finds what a scan finds, while runs come, change and go", () => {
+it("finds what a scan finds, while runs come, change and go", async () => {
   const index = new RowIndex();
   const changes = fc.record({ from: fc.nat(1500), count: fc.nat(600), version: sometimes(fc.nat(50)) });
   const idsOf = (rows: readonly RunRow[]) => rows.map(({ runId }) => runId);
@@ -64,7 +64,7 @@ it("finds what a scan finds, while runs come, change and go", () => {
     const { size, first } = index.search.due("w", false, 50);
     expect([size, first?.at ?? Number.POSITIVE_INFINITY]).toEqual([due.length, Math.min(...due)]);
   });
-  fc.assert(agrees, { ...seeded(), numRuns: 80 });
+  await fc.assert(agrees, seeded({ numRuns: 80 }));
 });
 
 it.each<Omit<ListQuery, "limit">>([
