@@ -130,6 +130,10 @@ export function withCodecs(store: EventStore, codecs: readonly Codec[]): EventSt
           (sealed) => sql.append(sealed, tx),
         ),
       get: (runId, tx) => sql.get(runId, tx).then((row) => row && content.openRow(row)),
+      getByKey: async (key, tx) => {
+        const row = await sql.getByKey?.(key, tx);
+        return row ? content.openRow(row) : null;
+      },
       read: async (request, tx) => content.openRead(request.runId, await sql.read(request, tx)),
       transact: (work, terms) => sql.transact(async (tx) => content.sealCommit(await work(tx)), terms),
       transactUsing:

@@ -359,6 +359,8 @@ export interface SqlFeatures {
   createMany?(runs: readonly NewRun[], tx: SqlClient): Promise<readonly CreateResult[]>;
   append(append: Append, tx: SqlClient): Promise<AppendOutcome>;
   get(runId: string, tx: SqlClient): Promise<RunRow | null>;
+  /** Without it, a delivery by key does not find a run that its own transaction created. */
+  getByKey?(key: string, tx: SqlClient): Promise<RunRow | null>;
   read(request: ReadRequest, tx: SqlClient): Promise<ReadResult>;
   /**
    * Begins a transaction, runs `work`, applies the commit that it returns inside that transaction, and commits only

@@ -34,7 +34,7 @@ export function deliverToKey(
   const findHolder = async () => {
     // A successor may end, and owe events in its turn, while we help the run before it.
     for (const helped = new Set<string>(); ; ) {
-      const holder = await retryTransient(() => store.getByKey(key));
+      const holder = await access.getByKey(key);
       // Writes outside the application's transaction could wait for its locks.
       if (holder || access.isInTransaction) return holder;
       const last = await retryTransient(() => store.list({ key, limit: LAST_HOLDERS }));

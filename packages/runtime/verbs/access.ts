@@ -6,7 +6,7 @@ import { retryTransient } from "../process/retry-transient.ts";
 import { sqlFor } from "./store.ts";
 
 /** The calls that a sender makes: on the store itself, or through the application's transaction. */
-export interface Access extends Pick<EventStore, "get" | "read" | "append" | "create"> {
+export interface Access extends Pick<EventStore, "get" | "getByKey" | "read" | "append" | "create"> {
   readonly store: EventStore;
   readonly isInTransaction: boolean;
 }
@@ -17,6 +17,7 @@ export function accessTo(store: EventStore, tx?: SqlClient): Access {
       store,
       isInTransaction: false,
       get: (runId) => retryTransient(() => store.get(runId)),
+      getByKey: (key) => retryTransient(() => store.getByKey(key)),
       read: (request) => retryTransient(() => store.read(request)),
       create: (run) => retryTransient(() => store.create(run)),
       async append(append) {
@@ -38,6 +39,9 @@ export function accessTo(store: EventStore, tx?: SqlClient): Access {
     store,
     isInTransaction: true,
     get: (runId) => sql.get(runId, tx),
+    // What is committed comes first, since the transaction may read from an old snapshot.
+    getByKey: async (key) =>
+      (await retryTransient(() => store.getByKey(key))) ?? (await sql.getByKey?.(key, tx)) ?? null,
     read: (request) => sql.read(request, tx),
     create: (run) => sql.create(run, tx),
     append: (append) => sql.append(append, tx),

@@ -120,6 +120,8 @@ onEveryStore("the verbs", (prepare) => {
       });
       await startRuns({ workflow: debounced, store, tx, runs: ["d", "e"].map((runId) => ({ runId, input: runId })) });
       await deliverEvent(store, { key: "k" }, "item", "for a", { tx, id: "1", start: { workflow: taker } });
+      expect(await deliverEvent(store, { key: "k" }, "note", null, { tx })).toEqual({ status: "accepted", runId: "a" });
+      await expect(deliverEvent(store, { key: "none" }, "note", null, { tx })).rejects.toMatchObject(status(404));
       await cancelRun(store, "old", undefined, { tx });
     };
     const { sql } = store;

@@ -63,6 +63,14 @@ class Joined {
     return seen.length > 0 ? firstRunRow(await this.#query(`${selectRun(runId)} for update`)) : null;
   }
 
+  async lockHolder(key: string): Promise<RunRow | null> {
+    for (const { run_id } of await this.#find(selectHolders([key]))) {
+      const row = await this.lock(textOf(run_id));
+      if (row?.holdsKey && row.key === key) return row;
+    }
+    return null;
+  }
+
   /** Few enough for one statement. */
   async create(runs: readonly NewRun[]): Promise<CreateResult[]> {
     const keys = runs.flatMap(({ key }) => key ?? []);
@@ -194,6 +202,7 @@ export function mysqlThroughTx(context: TxContext): Backend["throughTx"] {
     createMany: (runs, tx) => join(tx, (joined) => joined.createMany(runs)),
     append: (append, tx) => join(tx, (joined) => joined.append(append)),
     get: (runId, tx) => join(tx, (joined) => joined.lock(runId)),
+    getByKey: (key, tx) => join(tx, (joined) => joined.lockHolder(key)),
     read: (request, tx) => join(tx, (joined) => joined.read(request)),
   };
 }

@@ -75,6 +75,10 @@ export function postgresThroughTx({ schema, where, notify, migrated, givenNow }:
       const text = `select answer::text from ${schema.quoted}.dacapo_get($1::text::jsonb)`;
       return toRunRowOrNull(JSON.parse(await ask(tx, text, [JSON.stringify([runId])])));
     },
+    async getByKey(key, tx) {
+      const text = `select (select answer::text from ${schema.quoted}.dacapo_get_by_key($1)) as answer`;
+      return toRunRowOrNull(JSON.parse(await ask(tx, text, [key])));
+    },
     async read(request, tx) {
       const text = `select json_agg(json_build_array(n, seq, figure, id, body) order by seq)::text as answer
         from ${schema.quoted}.dacapo_read($1::text::jsonb)`;

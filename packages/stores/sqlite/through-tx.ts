@@ -55,6 +55,7 @@ export function sqliteThroughTx(path: string, where: string, now: () => number):
       }),
     append: (request, tx) => run(tx, () => queries.write({ kind: "append", request }, now())),
     get: (runId, tx) => run(tx, () => queries.get(runId)),
+    getByKey: (key, tx) => run(tx, () => queries.getByKey(key)),
     read: (request, tx) => run(tx, () => queries.read(request)),
   };
 }
