@@ -27,7 +27,7 @@ export class Counter {
   async count(query: CountQuery): Promise<RunCount[]> {
     if (isCountOfTotals(query)) return totalsFor(await this.#totals(), query);
     const sums = new Map<string, RunCount>();
-    for await (const rows of scan(this.#session, query))
+    for await (const rows of scan(this.#session, query, () => this.#totals()))
       added(
         sums,
         rows.map(({ workflow, status }) => [workflow, status, 1]),

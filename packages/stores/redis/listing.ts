@@ -1,7 +1,9 @@
 import {
   type CountQuery,
+  INTERNAL_PREFIX,
   type ListQuery,
   RUN_STATUSES,
+  type RunCount,
   type RunRow,
   type RunStatus,
 } from "../../core/store/contract.ts";
@@ -30,16 +32,33 @@ export async function sizesOf(session: Session, listings: readonly string[]): Pr
   return listings.map((_, index) => sizes.reduce((sum, ofPartition) => sum + (ofPartition[index] as number), 0));
 }
 
+type Totals = () => Promise<readonly RunCount[]>;
+
+/** Reading a workflow's listings costs about as much as passing over this many runs. */
+const WORKFLOW_COST_RUNS = 20;
+
+/** The users' workflows, if a listing of each costs less than passing over dacapo's own runs, such as many schedules. */
+async function workflowsToReadApart(totals: Totals, { statuses }: CountQuery): Promise<string[] | undefined> {
+  const users = new Set<string>();
+  let internal = 0;
+  for (const { workflow, status, count } of await totals()) {
+    if (!workflow.startsWith(INTERNAL_PREFIX)) users.add(workflow);
+    else if (statuses?.includes(status) !== false) internal += count;
+  }
+  return internal > users.size * WORKFLOW_COST_RUNS ? [...users] : undefined;
+}
+
 /** The listings with the fewest runs that between them hold every match. */
-async function listingsFor(
-  session: Session,
-  { key, waitingFor, tags = {}, statuses, workflow }: CountQuery,
-): Promise<string[]> {
+async function listingsFor(session: Session, query: CountQuery, totalsOf: Totals | undefined): Promise<string[]> {
+  const { key, waitingFor, tags = {}, statuses, workflow, withoutInternal } = query;
   if (key !== undefined) return [`by-key:${key}`];
   const choices = Object.entries(tags).map(([name, value]) => [`tag:${Buffer.byteLength(name)}:${name}${value}`]);
   if (waitingFor !== undefined) choices.push([`by-wait:${waitingFor}`]);
   if (choices.length === 0 || statuses || workflow !== undefined) {
-    choices.push(statusListings([...new Set(statuses ?? RUN_STATUSES)], workflow));
+    const apart =
+      totalsOf && withoutInternal && workflow === undefined && (await workflowsToReadApart(totalsOf, query));
+    const wanted = [...new Set(statuses ?? RUN_STATUSES)];
+    choices.push((apart || [workflow]).flatMap((each) => statusListings(wanted, each)));
   }
   if (choices.length === 1) return choices.flat();
   const sizes = await sizesOf(session, choices.flat());
@@ -48,7 +67,11 @@ async function listingsFor(
 }
 
 /** The runs that match, newest first, a batch at a time. */
-export async function* scan(session: Session, query: CountQuery & Partial<ListQuery>): AsyncGenerator<RunRow[]> {
+export async function* scan(
+  session: Session,
+  query: CountQuery & Partial<ListQuery>,
+  totals?: Totals,
+): AsyncGenerator<RunRow[]> {
   const {
     after,
     limit = SCAN_SIZE_MAX,
@@ -59,7 +82,7 @@ export async function* scan(session: Session, query: CountQuery & Partial<ListQu
     finishedBefore,
     finishedFrom,
   } = query;
-  const [partitions, listings] = await Promise.all([session.partitions(), listingsFor(session, query)]);
+  const [partitions, listings] = await Promise.all([session.partitions(), listingsFor(session, query, totals)]);
   const filters = { ...query, after: undefined };
   const from = padded(createdFrom);
   let below = createdBefore === undefined ? TOP : padded(createdBefore);
@@ -99,10 +122,10 @@ export async function* scan(session: Session, query: CountQuery & Partial<ListQu
   }
 }
 
-export async function list(session: Session, query: ListQuery): Promise<RunRow[]> {
+export async function list(session: Session, query: ListQuery, totals: Totals): Promise<RunRow[]> {
   const found: RunRow[] = [];
   if (query.limit <= 0) return found;
-  for await (const rows of scan(session, query)) {
+  for await (const rows of scan(session, query, totals)) {
     if (found.push(...rows) >= query.limit) break;
   }
   return found.slice(0, query.limit);

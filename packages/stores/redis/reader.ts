@@ -34,7 +34,7 @@ export function readerOf(session: Session): Reader & { readonly features: Reader
       const first = request.inboxFrom ?? 0;
       return { log: log.map(decodeChunk), inbox: inbox.map((entry, offset) => decodeEntry(entry, first + offset)) };
     },
-    list: (query) => list(session, query),
+    list: (query) => list(session, query, () => counter.count({})),
     async count({ workflow }) {
       const sizes = await sizesOf(session, statusListings(RUN_STATUSES, workflow));
       return Object.fromEntries(

@@ -1,7 +1,7 @@
 import { inspect } from "node:util";
 import { Redis } from "ioredis";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
-import type { StoreNotice } from "../../core/store/contract.ts";
+import { INTERNAL_PREFIX, type StoreNotice } from "../../core/store/contract.ts";
 import { describeWith, freshDatabase, startServer } from "../../dev/servers/index.ts";
 import { queue } from "../../testing/conformance/features/flow.ts";
 import { featureConformance, storeConformance } from "../../testing/conformance/index.ts";
@@ -53,6 +53,22 @@ describeWith("redis", "Redis", () => {
   featureConformance("RedisEventStore", async ({ clock }) => {
     const options = { ...(await fresh()), clock };
     return [1, 2, 3].map(() => new RedisEventStore(options));
+  });
+
+  it("lists and counts the users' runs without reading through dacapo's own", async () => {
+    const { url } = await privateServer();
+    const [{ store }, redis] = [open(url), admin(url)];
+    const reads = async () => Number(/cmdstat_hmget:calls=(\d+)/.exec(await redis.info("commandstats"))?.[1] ?? 0);
+    const run = (runId: string, workflow: string) => store.create({ ...newRun(runId), workflow });
+    await Promise.all(Array.from({ length: 300 }, (_, n) => run(`own-${n}`, `${INTERNAL_PREFIX}w`)));
+    expect(await store.list({ withoutInternal: true, limit: 5 })).toEqual([]);
+    await run("a", "w");
+    const before = await reads();
+    expect(await store.list({ withoutInternal: true, limit: 5 })).toMatchObject([{ runId: "a" }]);
+    expect(await store.features?.search?.count({ withoutInternal: true, createdFrom: 1 })).toMatchObject([
+      { count: 1 },
+    ]);
+    expect((await reads()) - before).toBeLessThan(10);
   });
 
   it("keeps every key under its prefix, with no expiry, and leaves only its format behind", async () => {
