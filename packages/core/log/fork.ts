@@ -51,7 +51,7 @@ export function forkLog(
     (each) => each.type === "step-started" && each.name === from.step && each.data.n === from.n,
   );
   if (cut < 0) {
-    const which = from.n === 0 ? quote(from.step) : `${quote(from.step)} with n ${from.n}`;
+    const which = from.n === 0 ? quote(from.step) : `${quote(from.step)} for call ${from.n + 1} (n ${from.n})`;
     throw refusal("conflict", `Run ${quote(history.runId)} has begun no step ${which}. getHistory lists its steps.`);
   }
   // The turn that began the step is left for the fork's code to decide, since that may have been corrected.
