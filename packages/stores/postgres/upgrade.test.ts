@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import pg from "pg";
 import { expect, it, onTestFinished } from "vitest";
 import { describeWith, freshDatabase } from "../../dev/servers/index.ts";
-import { closedLater, LEASE, newRun } from "../sql/fixtures/harness.ts";
+import { closedLater, LEASE, newRun, second } from "../sql/fixtures/harness.ts";
 import { PostgresEventStore } from "./index.ts";
 
 const eventually = { timeout: 40_000 };
@@ -49,6 +49,24 @@ describeWith("postgres", "upgrading a large Postgres store", () => {
     expect((await admin.query("select from pg_index where not indisvalid")).rowCount).toBe(0);
     expect(await open().count({})).toEqual(counts);
     expect((await admin.query("select version from dacapo.dacapo_migrations")).rows).toEqual([{ version: 1 }]);
+  });
+
+  it("counts a change of status once, whether this release's routines make it or another writer", async () => {
+    const { admin, additions, open } = await firstRelease();
+    const store = open();
+    await store.claim({ ...LEASE, runId: "r", create: newRun("r") });
+    await expect.poll(additions, eventually).toContain("indexes");
+    const upgraded = open();
+    await upgraded.commit({ ...second("r"), patch: { status: "blocked" } });
+    await admin.query("update dacapo.dacapo_runs set status = 'failed' where run_id = 'old-1'");
+    expect(await upgraded.count({})).toEqual({
+      completed: RUNS,
+      failed: 1,
+      blocked: 1,
+      pending: 1,
+      running: 1,
+      waiting: 1,
+    });
   });
 
   it("lets writes go on while an open transaction keeps it waiting", async () => {

@@ -1,6 +1,9 @@
 export const tagHash = (name: string, value: string): string =>
   `hashtextextended(${value}, hashtextextended(${name}, 0))`;
 
+/** A setting by which a routine says that it counts the changes of status in its transaction. */
+export const COUNTS_ITSELF = "dacapo.counts_itself";
+
 const TABLES = ["additions", "turns", "counts", "tags", "rates", "streams"].map((name) => `dacapo_${name}`);
 
 const trigger = (schema: string, name: string, body: string) =>
@@ -31,6 +34,15 @@ export const features = (schema: string): string[] => [
     "dacapo_count_removed",
     `insert into ${schema}.dacapo_counts select -count(*), workflow, status from removed group by 2, 3;`,
   ),
+  trigger(
+    schema,
+    "dacapo_count_changed",
+    `insert into ${schema}.dacapo_counts values (-1, old.workflow, old.status), (1, new.workflow, new.status);`,
+  ),
+  // For writers that do not count: a call of the first release's routines that waited out this upgrade, or a person.
+  `create trigger count_changed after update of status on ${schema}.dacapo_runs for each row
+    when (old.status <> new.status and current_setting('${COUNTS_ITSELF}', true) is distinct from 'on')
+    execute function ${schema}.dacapo_count_changed()`,
   `create trigger count_added after insert on ${schema}.dacapo_runs referencing new table as added
     execute function ${schema}.dacapo_count_added()`,
   `create trigger count_removed after delete on ${schema}.dacapo_runs referencing old table as removed

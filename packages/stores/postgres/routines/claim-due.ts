@@ -1,4 +1,4 @@
-import { countMoves } from "./counts.ts";
+import { COUNTING, countMoves } from "./counts.ts";
 import { BY_INDEX, NOW, whole } from "./templates.ts";
 
 /** Claims for `request` the runs that `due`, a query from its `from` on, locks, and adds them to `claimed`, longest due first. */
@@ -32,6 +32,7 @@ export const claimDue = (schema: string): string => `
   create or replace function ${schema}.dacapo_claim_due(request jsonb, given_now bigint) returns json
   language plpgsql ${BY_INDEX} set enable_sort = off as $$
   declare
+    ${COUNTING}
     workflows text[] := array(select jsonb_array_elements_text(request -> 'workflows'));
     wanted bigint := request -> 'limit';
     now_ms bigint := ${NOW};

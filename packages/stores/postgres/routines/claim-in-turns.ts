@@ -9,6 +9,7 @@ import {
   priorityOf,
 } from "../migrations/indexes.ts";
 import { claiming, nextDue } from "./claim-due.ts";
+import { COUNTING } from "./counts.ts";
 import { lockTurns, needsSlot } from "./slots.ts";
 import { BY_INDEX, NOW } from "./templates.ts";
 
@@ -111,6 +112,7 @@ export const claimInTurns = (schema: string): string => `
   create or replace function ${schema}.dacapo_claim_in_turns(request jsonb, given_now bigint) returns json
   language plpgsql ${BY_INDEX} set enable_sort = off as $$
   declare
+    ${COUNTING}
     workflows text[] := array(select jsonb_array_elements_text(request -> 'workflows'));
     wanted bigint := request -> 'limit';
     now_ms bigint := ${NOW};

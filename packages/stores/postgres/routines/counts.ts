@@ -1,3 +1,8 @@
+import { COUNTS_ITSELF } from "../migrations/features.ts";
+
+/** A declaration for each routine that sets a status. It keeps the trigger from counting the same again. */
+export const COUNTING = `counting text := set_config('${COUNTS_ITSELF}', 'on', true);`;
+
 /**
  * Counts the runs in `from` whose status went from `was` to `is`. Each routine that sets a status calls this, once for
  * all its runs: a trigger would cost as much for each run as the rest of its write.

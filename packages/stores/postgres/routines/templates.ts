@@ -1,3 +1,5 @@
+import { COUNTING } from "./counts.ts";
+
 // What the routines have in common.
 
 /** Plans are kept, so they must be right at any size of table, whatever its statistics said when they were made. */
@@ -13,7 +15,7 @@ export const NOW = "coalesce(given_now, floor(date_part('epoch', clock_timestamp
 export const writer = (schema: string, name: string, declarations: string, body: string): string => `
   create or replace function ${schema}.${name}(calls jsonb, given_now bigint, lock_ms integer) returns json
   language plpgsql ${BY_INDEX} as $$
-  declare ${declarations}
+  declare ${COUNTING} ${declarations}
   begin
     if lock_ms is distinct from 0 then
       if lock_ms > 0 then perform set_config('lock_timeout', lock_ms::text, true); end if;
