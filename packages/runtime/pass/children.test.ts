@@ -143,6 +143,24 @@ it.each([
   expect((await world.run(parent)).output).toEqual([[1], [1, 2]]);
 });
 
+it("leaves a failed child alone that loses its race at the parent's retry", async () => {
+  const world = new World();
+  const body = vi.fn(() => fail("once"));
+  const flaky = workflow("flaky", (ctx) => ctx.step("work", body));
+  const parent = workflow("parent", (ctx) =>
+    ctx.race({ flaky: ctx.child(flaky, undefined, { runId: "c" }), waiter: ctx.child(waiter, null, { runId: "w" }) }),
+  );
+  await world.run(parent);
+  await world.tick(flaky, waiter);
+  await deliverEvent(world.store, "w", "go", "second");
+  await world.tick(waiter);
+  expect((await world.run(parent)).status).toBe("failed");
+  await retryRun(world.store, "r");
+  await world.tick(parent, flaky);
+  expect((await world.run(parent)).output).toEqual({ key: "waiter", value: "second" });
+  expect([(await getRun(world.store, "c"))?.retries, body.mock.calls.length]).toEqual([0, 1]);
+});
+
 it("compensates a retried parent that fails again before it has retried its child", async () => {
   const world = new World();
   const undo = vi.fn();

@@ -48,7 +48,8 @@ export async function doEffects(writer: Writer): Promise<void> {
   // A child that was started again, or is cancelled as it starts, has two effects. The later one decides.
   const starts = [...new Map(effects.filter(needsCreating).map((effect) => [effect.child, effect])).values()];
   await claim.ask((isRepeat) => startChildren(writer, starts, isRepeat, refusals));
-  const others = effects.filter(({ type }) => type !== "start");
+  // A retry of a child that has lost since would reopen it just after its cancellation was refused.
+  const others = effects.filter(({ type, child }) => type === "cancel" || (type === "retry" && child.state !== "lost"));
   await Promise.all(others.map((effect) => claim.ask(() => cancelOrRetry(claim.store, effect, refusals))));
 
   // A child that is gone may have finished and been deleted. Then its result is in the inbox, and outranks this.
