@@ -37,18 +37,21 @@ export function upkeepOf(
   const hasGotPast = watchInterrupted(writer);
   return (batch, given, releases) => {
     const { row, note } = claim;
-    const isCleared = row.strikes > 0 && batch.count > 0 && hasGotPast(batch);
-    const patch = isCleared ? { ...given, strikes: 0 } : given;
-    if (typeof patch?.finishedAt === "number") return patch;
-
-    let changes: RunNote | undefined;
-    if (note.trials !== undefined && (patch?.strikes ?? row.strikes) === 0) changes = ACQUITTED;
-    const chars = charsToNote(batch.text.length + (patch?.logStart === undefined ? writer.chars : 0));
-    if (chars !== note.chars) changes = { ...changes, chars };
     const rates =
       releases && (claim.usesRates || note.reserved)
         ? claim.rates.noteAtPark((id) => machine.operations.isOpen(id))
         : undefined;
+    // Parking clears the strikes, unless it only puts off the body that may have earned them.
+    const staysSuspect = row.strikes > 0 && rates?.heldBy !== undefined && !hasGotPast(batch);
+    const isCleared = row.strikes > 0 && batch.count > 0 && hasGotPast(batch);
+    const patch = staysSuspect || isCleared ? { ...given, strikes: staysSuspect ? row.strikes : 0 } : given;
+    if (typeof patch?.finishedAt === "number") return patch;
+
+    let changes: RunNote | undefined;
+    if (note.trials !== undefined && (patch?.strikes ?? row.strikes) === 0) changes = ACQUITTED;
+    else if (staysSuspect && note.trial?.open) changes = { trial: { ...note.trial, open: undefined } };
+    const chars = charsToNote(batch.text.length + (patch?.logStart === undefined ? writer.chars : 0));
+    if (chars !== note.chars) changes = { ...changes, chars };
     if (rates?.heldBy) changes = { ...changes, ...rates };
     else if (rates && note.reserved) changes = { ...changes, reserved: undefined };
     if (!changes) return patch;

@@ -1,5 +1,5 @@
 import { expect, it, vi } from "vitest";
-import { executeRun, getRun, MemoryEventStore, Scheduler, startRun, workflow } from "../../dacapo/index.ts";
+import { defineRate, executeRun, getRun, MemoryEventStore, Scheduler, startRun, workflow } from "../../dacapo/index.ts";
 
 it("reports no error when a run is taken over before it can be put off", async () => {
   const store = new MemoryEventStore();
@@ -41,6 +41,25 @@ it("blocks a run on which five executors in a row were lost", async () => {
   }
   await expect(execute()).rejects.toThrow(/5 workers in a row/);
   expect((await getRun(store, "r"))?.blocked?.reason).toBe("crashes");
+  await Promise.allSettled(lost);
+});
+
+it("blocks such a run although its step's rate parks it after each death", async () => {
+  const clock = { ms: 1000, now: () => clock.ms };
+  const store = new MemoryEventStore({ clock });
+  const hang = vi.fn(() => new Promise<never>(() => {}));
+  const rate = defineRate("slow", { limit: 1, per: "1h" });
+  const deadly = workflow("deadly", (ctx) => ctx.step("hang", hang, { rate }));
+  const execute = () => executeRun({ workflow: deadly, runId: "r", store, leaseMs: 600_000 });
+  const lost: Promise<unknown>[] = [];
+  for (let n = 1; n <= 5; n++) {
+    lost.push(execute());
+    await vi.waitFor(() => expect(hang).toHaveBeenCalledTimes(n), 10_000);
+    clock.ms += 600_000;
+    if (n < 5) expect((await execute()).status).toBe("sleeping");
+    clock.ms += 7_200_000;
+  }
+  await expect(execute()).rejects.toThrow(/5 workers in a row/);
   await Promise.allSettled(lost);
 });
 
