@@ -47,14 +47,16 @@ export interface ChildRef {
   readonly nonce: string;
 }
 
-/** Children that were started and have no recorded result. */
+/** Children that were started and have no recorded result, or a failure that a retry may have reopened. */
 export function openChildren({ cursor }: History): ChildRef[] {
   const [start] = cursor;
   if (start?.type !== "run-started") return [];
   const open = new Map<string, ChildRef>();
   const restarts = new Map<string, ChildRef>();
+  const retriedAt = cursor.findLast(({ type }) => type === "run-retried")?.seq ?? 0;
   for (const event of cursor) {
-    if (event.type === "child-completed" || event.type === "child-failed") open.delete(idOfEvent(event));
+    const hasEnded = event.type === "child-completed" || (event.type === "child-failed" && event.seq > retriedAt);
+    if (hasEnded) open.delete(idOfEvent(event));
     if (event.type !== "child-started" && event.type !== "child-restarted") continue;
     const nonce = deriveUuid("child", start.data.nonce, start.data.generation, "child", event.name, event.data.n);
     const { runId } = event.data;

@@ -215,6 +215,21 @@ it("waits for a retried child to be cancelled before it compensates", async () =
   expect(seen).toEqual(["cancelled"]);
 });
 
+it("cancels a retried child when its parent is ended by force", async () => {
+  const world = new World();
+  const flaky = vi.fn().mockImplementationOnce(() => fail("once"));
+  const child = workflow("child", async (ctx) => ctx.step("flaky", flaky).then(() => ctx.waitForEvent("never")));
+  const parent = workflow("parent", (ctx) => ctx.child(child, undefined, { runId: "c" }));
+  await world.run(parent);
+  while ((await statusOf(world, "r")) !== "failed") await world.tick(parent, child);
+  await retryRun(world.store, "r");
+  await world.tick(parent, child);
+  expect(await statusOf(world, "c")).toBe("waiting");
+  await cancelRun(world.store, "r", undefined, { force: true });
+  await world.tick(child);
+  expect(await statusOf(world, "c")).toBe("cancelled");
+});
+
 it("compensates a retried parent that ends before it has heard a kept child's result again", async () => {
   const world = new World();
   const undo = vi.fn();
