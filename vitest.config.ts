@@ -7,8 +7,8 @@ export default defineConfig({
   test: {
     // Vitest 5 ignores a workspace file unless it is passed in here.
     projects,
-    // Tests spend much of their time waiting for servers, so there is one more worker than cores.
-    maxWorkers: Math.min(availableParallelism() + 1, 8),
+    // Tests spend much of their time waiting for servers, so no core is kept free.
+    maxWorkers: Math.min(availableParallelism(), 8),
     reporters: ["default", skipsReporter],
   },
 });
