@@ -29,7 +29,7 @@ export const CONTENDERS = {
     title: "dacapo, encrypted",
     exported: "encrypted",
     database: "postgres",
-    only: ["throughput"],
+    only: ["sequential", "pipelined", "throughput", "parallel"],
   },
   previous: { ...previous, title: "Previous release", exported: "direct" },
   "previous-scheduler": {

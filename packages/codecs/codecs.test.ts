@@ -240,3 +240,17 @@ describe("a codec of one's own", () => {
     expect(() => withCodecs(new MemoryEventStore(), codecs as never)).toThrow(message);
   });
 });
+
+it("never seals two messages with one nonce, within a round of the event loop or across rounds", async () => {
+  const codec = encryption({ keys: { k: new Uint8Array(32) }, current: "k" });
+  const nonces = new Set<string>();
+  for (let round = 0; round < 3; round++) {
+    const sealed = Array.from({ length: 200 }, async () =>
+      codec.encode(new Uint8Array(1), { runId: "r", place: "p", bytesMax: 9 }),
+    );
+    for (const output of await Promise.all(sealed))
+      nonces.add(Buffer.from(output?.bytes ?? []).toString("hex", 16, 28));
+    await new Promise(setImmediate);
+  }
+  expect(nonces.size).toBe(600);
+});

@@ -22,6 +22,7 @@ const CHANGES_AT_ONCE = 64;
 
 /** In order, and a few at a time, since a codec may call a service for each. */
 async function mapFew<Item>(items: readonly Item[], change: (item: Item) => Promise<Item>): Promise<Item[]> {
+  if (items.length === 1) return [await change(items[0] as Item)];
   const changed: Item[] = [];
   while (changed.length < items.length) {
     changed.push(...(await Promise.all(items.slice(changed.length, changed.length + CHANGES_AT_ONCE).map(change))));
@@ -68,10 +69,15 @@ export class Content {
     return mapFew(runs, (run) => this.sealRun(run));
   }
 
-  async sealCommit(commit: Commit): Promise<Commit> {
+  sealCommit(commit: Commit): Promise<Commit> {
     const { runId, position, count, patch } = commit;
-    const text = count === 0 ? commit.text : await this.#seal(commit.text, [runId, "log", position, count]);
-    return { ...commit, text, patch: patch && (await this.#sealPatch(runId, patch)) };
+    const sealing =
+      count === 0 ? Promise.resolve(commit.text) : this.#seal(commit.text, [runId, "log", position, count]);
+    return sealing.then<Commit>((text) =>
+      patch?.waits || patch?.note
+        ? this.#sealPatch(runId, patch).then((sealed) => ({ ...commit, text, patch: sealed }))
+        : { ...commit, text },
+    );
   }
 
   async sealAppend(append: Append): Promise<Append> {

@@ -6,6 +6,7 @@ import {
   type KeyObject,
   randomBytes,
 } from "node:crypto";
+import { setImmediate } from "node:timers";
 import { checkOptions } from "../core/definition.ts";
 import { quote, refusal, show } from "../core/errors.ts";
 import { checkId } from "../core/limits.ts";
@@ -29,6 +30,25 @@ const KEY_BYTES = 32;
 const [SALT_END, NONCE_END, TAG_END] = [16, 28, 44];
 const MESSAGES_A_SALT = 2 ** 24;
 const DERIVED_KEPT_MAX = 1000;
+
+const NONCE_BYTES = NONCE_END - SALT_END;
+const NONCES_A_DRAW = 64;
+
+let drawn: Buffer | undefined;
+let used = 0;
+
+/**
+ * A draw costs nearly as much as sealing, so it serves many messages. What is left goes at the end of that round of the
+ * event loop, or the copies of a process that is restored from a snapshot would all use the same.
+ */
+function nextNonce(): Buffer {
+  if (!drawn || used === drawn.length) {
+    if (!drawn) setImmediate(() => (drawn = undefined));
+    drawn = randomBytes(NONCES_A_DRAW * NONCE_BYTES);
+    used = 0;
+  }
+  return drawn.subarray(used, (used += NONCE_BYTES));
+}
 
 function secretOf(id: string, given: unknown): KeyObject {
   const isBase64 = typeof given === "string" && /^[\w+/-]{43}=?$/.test(given.trim());
@@ -79,10 +99,11 @@ export function encryption(options: EncryptionOptions): Codec {
         const salt = randomBytes(SALT_END);
         sealing = { salt, key: derive(secrets.get(current) as KeyObject, salt), messagesLeft: MESSAGES_A_SALT };
       }
-      const nonce = randomBytes(NONCE_END - SALT_END);
+      const nonce = nextNonce();
       const cipher = createCipheriv(CIPHER, sealing.key, nonce).setAAD(Buffer.from(place));
-      const body = [cipher.update(bytes), cipher.final()];
-      return { bytes: Buffer.concat([sealing.salt, nonce, cipher.getAuthTag(), ...body]), keyId: current };
+      const body = cipher.update(bytes);
+      cipher.final();
+      return { bytes: Buffer.concat([sealing.salt, nonce, cipher.getAuthTag(), body]), keyId: current };
     },
     decode({ bytes, keyId = "" }, { runId, place }) {
       const secret = secrets.get(keyId);

@@ -29,15 +29,22 @@ export function withCodecs(store: EventStore, codecs: readonly Codec[]): EventSt
   if (STORED in store) throw refusal("bad-request", "The store has codecs already. Pass them all in one list.");
   const sealer = new Sealer(codecs, store.limits);
   const content = new Content(sealer);
-  const encoding = new Set<Promise<unknown>>();
+  let encoding = 0;
+  let onEncoded: (() => void)[] = [];
 
   /** A write that has been asked for is in flight while it is encoded too, and `close` waits for it. */
   function send<Sealed, Answer>(sealing: Promise<Sealed>, write: (sealed: Sealed) => Promise<Answer>): Promise<Answer> {
-    const done = () => encoding.delete(sealing);
-    const answer = sealing.then(write);
-    encoding.add(sealing);
-    sealing.then(done, done);
-    return answer;
+    encoding++;
+    return sealing.then(
+      (sealed) => (encoded(), write(sealed)),
+      (error: unknown) => (encoded(), Promise.reject(error)),
+    );
+  }
+
+  function encoded(): void {
+    if (--encoding > 0 || onEncoded.length === 0) return;
+    for (const resolve of onEncoded) resolve();
+    onEncoded = [];
   }
 
   const opened = async (result: CreateResult) => ({ ...result, row: await content.openRow(result.row, () => true) });
@@ -181,7 +188,7 @@ export function withCodecs(store: EventStore, codecs: readonly Codec[]): EventSt
     subscribe: store.subscribe?.bind(store),
     readOnly: () => readerOf(store.readOnly()),
     async close() {
-      if (encoding.size > 0) await Promise.allSettled(encoding);
+      if (encoding > 0) await new Promise<void>((resolve) => onEncoded.push(resolve));
       await store.close();
     },
   };
