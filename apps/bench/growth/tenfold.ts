@@ -34,7 +34,8 @@ function answerWaits(store: EventStore, runId: string, waits: number): Promise<n
 
 /** The warm cache is a share of the heap, so a process with a small one outgrows it soon. */
 async function readByWakes(url: string, runs: number): Promise<number> {
-  const child = spawnChild(new URL("wakes-process.ts", import.meta.url), [url], ["--max-old-space-size=256"]);
+  const heap = ["--max-old-space-size=256", "--max-semi-space-size=16"];
+  const child = spawnChild(new URL("wakes-process.ts", import.meta.url), [url], heap);
   return child.ask<number>(runs).finally(() => child.end());
 }
 
