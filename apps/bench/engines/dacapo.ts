@@ -12,4 +12,6 @@ export const { direct, scheduled } = enginesOf(dacapo, openStore, { pipelined: t
 
 const codecs = [encryption({ keys: { bench: randomBytes(32) }, current: "bench" })];
 
-export const { direct: encrypted } = enginesOf(dacapo, (target) => withCodecs(openStore(target), codecs));
+export const { direct: encrypted } = enginesOf(dacapo, (target) => withCodecs(openStore(target), codecs), {
+  pipelined: true,
+});

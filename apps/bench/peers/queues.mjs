@@ -23,6 +23,8 @@ export async function graphile(connectionString) {
     noHandleSignals: true,
   });
   const utils = await makeWorkerUtils({ pgPool: pool });
+  // Between rounds its table is empty, and statistics taken then make its claims several times slower.
+  await pool.query("alter table graphile_worker._private_jobs set (autovacuum_enabled = false)");
   const queue = {
     add: (numbers) => utils.addJobs(numbers.map((n) => ({ identifier: "job", payload: { n } }))),
     hasUnfinished: exists(pool, "graphile_worker._private_jobs"),
