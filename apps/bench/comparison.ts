@@ -35,8 +35,7 @@ export async function compare(plan: Comparison): Promise<Figures> {
       for (const workload of plan.workloads) {
         for (const { name, contender, target, child } of entrants) {
           if (contender.only?.includes(workload) === false) continue;
-          // A queue that deletes its jobs would be analysed while empty, and its plans made several times slower.
-          if (round > 0 && contender.database === "postgres" && !contender.deletesJobs) await sql(target, "analyze");
+          if (round > 0 && contender.database === "postgres") await sql(target, contender.tidy ?? "analyze");
           const figure = await child.ask<number | null>(workload, plan.scale);
           if (round === 0 || figure === null) continue;
           plan.progress(`round ${round}, ${workload}, ${name}: ${figure.toPrecision(3)}`);

@@ -7,7 +7,8 @@ export interface Contender {
   readonly module: string;
   readonly exported: string;
   readonly only?: readonly WorkloadName[];
-  readonly deletesJobs?: true;
+  /** Runs before each measurement, in place of `analyze`. */
+  readonly tidy?: string;
 }
 
 const dacapo = { title: "dacapo", module: "./engines/dacapo.ts", exported: "direct" };
@@ -40,7 +41,13 @@ export const CONTENDERS = {
   },
   dbos: { title: "DBOS", module: "./peers/dbos.mjs", exported: "dbos", database: "postgres" },
   openworkflow: { ...openworkflow, database: "postgres" },
-  graphile: { ...queue, title: "Graphile Worker", exported: "graphile", deletesJobs: true },
+  // It deletes its jobs, so its table is empty and full of dead rows. Statistics taken then would mislead its plans.
+  graphile: {
+    ...queue,
+    title: "Graphile Worker",
+    exported: "graphile",
+    tidy: "truncate graphile_worker._private_jobs",
+  },
   "pg-boss": { ...queue, title: "pg-boss", exported: "pgBoss" },
   bullmq: { ...queue, title: "BullMQ", exported: "bullmq" },
   limit: { title: "Database limit", module: "./engines/limit.ts", exported: "limit", database: "postgres" },

@@ -23,7 +23,7 @@ export async function graphile(connectionString) {
     noHandleSignals: true,
   });
   const utils = await makeWorkerUtils({ pgPool: pool });
-  // Between rounds its table is empty, and statistics taken then make its claims several times slower.
+  // Statistics taken while its table is empty make its claims many times slower.
   await pool.query("alter table graphile_worker._private_jobs set (autovacuum_enabled = false)");
   const queue = {
     add: (numbers) => utils.addJobs(numbers.map((n) => ({ identifier: "job", payload: { n } }))),
