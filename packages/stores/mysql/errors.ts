@@ -11,11 +11,13 @@ const CHANGED_SINCE_READ = 1020;
 const NO_SUCH_DEFINER = 1449;
 const NO_ACCESS = [1045, 1251, 1698];
 const NO_RIGHT = [1044, 1142, 1143, 1227];
-/** A full disk, too many connections, a shutdown, a session that was ended, and a primary that became a replica. */
-const PASSING = [1021, 1040, 1053, 1152, 1180, 1203, 1836, 1927, 4031];
+/** InnoDB says that the table is full. */
+const FULL_DISK = [3, 1021, 1030, 1114];
+/** Also too many connections, a shutdown, a session that was ended, and a primary that became a replica. */
+const PASSING = [...FULL_DISK, 1040, 1053, 1152, 1180, 1203, 1836, 1927, 4031];
 const OPTION_PREVENTS = 1290;
-/** A want of room or memory, a quota or an interruption. A user's statement may be the cause of these. */
-const PASSING_FOR_THE_STORE = [3, 1030, 1037, 1041, 1114, 1158, 1159, 1160, 1161, 1226, 1317];
+/** A want of memory, a quota or an interruption. A user's statement may be the cause of these. */
+const PASSING_FOR_THE_STORE = [1037, 1041, 1158, 1159, 1160, 1161, 1226, 1317];
 
 const numberOf = ({ errno, originalCode }: Cause): number => Number(errno ?? originalCode) || 0;
 
