@@ -81,6 +81,8 @@ export class Pass {
       // A log that comes up short may be that of a run which was taken over and deleted while we stalled.
       if (isProblem(error, "corrupt-log")) await this.claim.reread().catch(() => {});
       if (!(error instanceof ClaimLost || (this.claim.isLost && isProblem(error, "corrupt-log")))) throw error;
+      // However we came to know, a run that has been deleted since is then no error of ours to report.
+      this.claim.isLost = true;
       const row = await retryTransient(() => store.get(runId));
       if (!row) throw unknownRun(runId);
       // A forced end cancels the children that exist. Those that we were still creating are left to us.

@@ -1,4 +1,5 @@
 import { expect, it, vi } from "vitest";
+import { refusal } from "../../core/errors.ts";
 import { defineRate, executeRun, getRun, MemoryEventStore, Scheduler, startRun, workflow } from "../../dacapo/index.ts";
 
 it("reports no error when a run is taken over before it can be put off", async () => {
@@ -61,6 +62,23 @@ it("blocks such a run although its step's rate parks it after each death", async
   }
   await expect(execute()).rejects.toThrow(/5 workers in a row/);
   await Promise.allSettled(lost);
+});
+
+it("reports no error when a finished run is deleted by its successor before this worker has read its end", async () => {
+  const store = new MemoryEventStore();
+  const brief = workflow("brief", async () => "done", { retention: 0 });
+  const remove = vi.spyOn(store, "remove").mockRejectedValueOnce(refusal("store-refused", "Crashed."));
+  await executeRun({ workflow: brief, runId: "r", store }).catch(() => {});
+  await store.claim({ runId: "r", workflow: "brief", token: "dead", owner: "dead", leaseMs: 0, steal: true });
+  const claimDue = store.claimDue.bind(store);
+  vi.spyOn(store, "claimDue").mockImplementationOnce(async (request) => {
+    const answer = await claimDue(request);
+    await store.remove("r", {});
+    return answer;
+  });
+  const onError = vi.fn();
+  await new Scheduler({ workflows: [brief], store, onError }).tick();
+  expect([remove.mock.calls.length, await store.get("r"), onError.mock.calls]).toEqual([2, null, []]);
 });
 
 it("reports no damage when a run was finished and deleted while its worker stalled", async () => {
