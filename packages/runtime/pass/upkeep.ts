@@ -41,8 +41,9 @@ export function upkeepOf(
       releases && (claim.usesRates || note.reserved)
         ? claim.rates.noteAtPark((id) => machine.operations.isOpen(id))
         : undefined;
-    // Parking clears the strikes, unless it only puts off the body that may have earned them.
-    const staysSuspect = row.strikes > 0 && rates?.heldBy !== undefined && !hasGotPast(batch);
+    // Parking clears the strikes, unless the body that may have earned them is to begin at the next wake. A run with no
+    // reservation may be claimed many times before that, and would collect the deaths of others.
+    const staysSuspect = row.strikes > 0 && Object.values(rates?.reserved ?? {}).some(Boolean) && !hasGotPast(batch);
     const isCleared = row.strikes > 0 && batch.count > 0 && hasGotPast(batch);
     const patch = staysSuspect || isCleared ? { ...given, strikes: staysSuspect ? row.strikes : 0 } : given;
     if (typeof patch?.finishedAt === "number") return patch;
