@@ -4,6 +4,8 @@ import { Redis } from "ioredis";
 import { type Server, type ServerOptions, startServer } from "./server.ts";
 
 const SLOTS = 16_384;
+/** Redis gives an orderly failover up after five seconds without a word, and it must then be asked for again. */
+const FAILOVER_MS = 6000;
 const SETTLE_MS_MAX = 60_000;
 
 export interface ClusterOptions extends Pick<ServerOptions, "durable" | "args"> {
@@ -142,8 +144,13 @@ export class Cluster {
   async failOver(primary: ClusterNode): Promise<ClusterNode> {
     const [replica] = await this.replicasOf(primary);
     if (!replica) throw new Error(`The node on port ${primary.port} has no replica that is in step.`);
-    await replica.call("cluster", "failover");
-    await until("the replica is a primary", async () => (await this.primaries()).includes(replica));
+    let askedAt = Number.NEGATIVE_INFINITY;
+    await until("the replica is a primary", async () => {
+      if ((await this.primaries()).includes(replica)) return true;
+      if (performance.now() - askedAt < FAILOVER_MS) return false;
+      askedAt = performance.now();
+      return replica.call("cluster", "failover").then(() => false);
+    });
     return replica;
   }
 
