@@ -1,15 +1,15 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { WorkflowError } from "../../core/errors.ts";
-import type { ClaimRequest, Commit } from "../../core/store/contract.ts";
+import type { ClaimRequest } from "../../core/store/contract.ts";
 import { type BatcherOptions, batcher } from "../shared/batcher.ts";
 import { type Attempt, LOCKED, waitingOutLocks } from "../sql/locked.ts";
 import { Pool } from "../sql/pool.ts";
 import type { ServerSettings } from "../sql/server-options.ts";
 import { Slots } from "../sql/slots.ts";
 import type { Backend, BackendContext } from "../sql/store.ts";
-import type { Answer, AnswerTo, Kind, Write } from "../../core/store/writes.ts";
+import type { Answer, Kind, Write } from "../../core/store/writes.ts";
 import { sizeOf } from "../sql/writes.ts";
-import { type Ask, onlyExtends, sendExtensions, sendWrites } from "./calls.ts";
+import { type Ask, sendWrites } from "./calls.ts";
 import { postgresClaimDue } from "./claims.ts";
 import { explain, isCallersFault, isContention } from "./errors.ts";
 import { readerFeatures, storeFeatures } from "./features.ts";
@@ -17,6 +17,10 @@ import { Notices } from "./notices.ts";
 import { postgresReader, type WithSession } from "./reader.ts";
 import type { Schema } from "./schema.ts";
 import { Session, type SessionSettings } from "./session.ts";
+import { extend } from "./shortcuts/extend.ts";
+import { finish } from "./shortcuts/finish.ts";
+import { insert } from "./shortcuts/insert.ts";
+import { type Shortcut, senderOf } from "./shortcuts/shortcut.ts";
 import { postgresThroughTx, type TxContext } from "./through-tx.ts";
 import { postgresTransactions } from "./transactions.ts";
 import { Upgrade } from "./upgrade.ts";
@@ -33,6 +37,7 @@ const ALONE_WAIT_MS = 250;
 const EAGER_PAUSES_MS = [10, 200];
 
 const causeOf = (error: unknown) => (error instanceof WorkflowError ? error.cause : undefined);
+const isOfOneCall = (error: unknown) => isCallersFault(error) || isContention(causeOf(error));
 
 export function postgresBackend(settings: PostgresSettings, { givenNow, closing }: BackendContext): Backend {
   const { schema, where, poolSize, share, timeoutMs, notify, listenUrl } = settings;
@@ -66,23 +71,12 @@ export function postgresBackend(settings: PostgresSettings, { givenNow, closing 
       send: (writes) => send(writes, 0),
       bytesOf: sizeOf,
       keyOf: (write) => write.request.runId,
-      splitOn: (error) => isCallersFault(error) || isContention(causeOf(error)),
+      splitOn: isOfOneCall,
     });
 
   // Several small groups keep the server and this process at work together, where one large one has them take turns.
   const starts = group({ lanes: 2, callsMax: 64, repeatKeys: true });
   const amendments = group({ lanes: 2, callsMax: 64, repeatKeys: true });
-  const extensions = batcher<Commit, Answer | undefined>({
-    send: (batch) =>
-      withSession((session) => sendExtensions(session, schema.quoted, batch, givenNow())).catch((error: unknown) => {
-        if (isCallersFault(error) || isContention(causeOf(error))) return [];
-        throw error;
-      }),
-    lanes: 2,
-    callsMax: 100,
-    bytesOf: (commit) => commit.text.length,
-    keyOf: (commit) => commit.runId,
-  });
   const groups: Record<Kind, Attempt> = {
     commit: group({ lanes: 2, callsMax: 64 }),
     create: starts,
@@ -119,6 +113,34 @@ export function postgresBackend(settings: PostgresSettings, { givenNow, closing 
     }
   }
 
+  const inGeneral = (write: Write): Promise<Answer> =>
+    write.kind === "claim" && write.request.ifDue ? claimEagerly(write) : judge(write);
+
+  function groupBy<W extends Write>(shortcut: Shortcut<W>, callsMax: number): (write: W) => Promise<Answer> {
+    const sendShortcut = senderOf(shortcut, schema.quoted);
+    return batcher<W, Answer>({
+      send: (writes) =>
+        withSession((session) => sendShortcut(session, writes, givenNow())).then(
+          (answers) => writes.map((write, n) => answers[n] ?? inGeneral(write)),
+          (error: unknown) => (isOfOneCall(error) ? writes.map(inGeneral) : Promise.reject(error)),
+        ),
+      lanes: 2,
+      callsMax,
+      bytesOf: sizeOf,
+      keyOf: (write) => write.request.runId,
+    });
+  }
+
+  const extensions = groupBy(extend, 100);
+  const finishes = groupBy(finish, 100);
+  const insertions = groupBy(insert, 250);
+
+  function route(write: Write): Promise<Answer> {
+    if (extend.takes(write)) return extensions(write);
+    if (finish.takes(write)) return finishes(write);
+    return insert.takes(write) ? insertions(write) : inGeneral(write);
+  }
+
   const claimDue = postgresClaimDue({ schema: schema.quoted, ask, givenNow, hasIndexes: () => upgrade.hasIndexes });
 
   async function countDue(workflows: readonly string[]): Promise<number> {
@@ -150,14 +172,7 @@ export function postgresBackend(settings: PostgresSettings, { givenNow, closing 
     readOnlyReader: { ...postgresReader(looking), features: readerFeatures(looking) },
     features: storeFeatures({ ...writing, where, timeoutMs, streamHints }),
     throughTx: postgresThroughTx(txContext),
-    write(write) {
-      if (write.kind === "commit" && onlyExtends(write.request))
-        return extensions(write.request).then(
-          (answer) => (answer as AnswerTo<typeof write> | undefined) ?? judge(write),
-        );
-      if (write.kind === "claim" && write.request.ifDue) return claimEagerly(write) as Promise<AnswerTo<typeof write>>;
-      return judge(write);
-    },
+    write: route as Backend["write"],
     claimDue(request) {
       const answer = claimDue(request);
       notices?.expectClaim(answer.then(({ claimed }) => claimed.map(({ row }) => row.runId)));

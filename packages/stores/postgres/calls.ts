@@ -1,21 +1,17 @@
-import * as PgTypes from "@effect/sql-pg/PgTypes";
-import * as Result from "effect/Result";
 import type {
   AppendOutcome,
   Chunk,
   Claimed,
-  Commit,
   InboxEntry,
   NewRun,
   ReadResult,
   RunRow,
 } from "../../core/store/contract.ts";
 import { claimedRow, newRow } from "../../core/store/rules.ts";
-import { columnsOf, type SqlRow, toRunRow } from "../sql/columns.ts";
+import { columnsOf, runRowOf, type SqlRow, toRunRow } from "../sql/columns.ts";
 import { LOCKED } from "../sql/locked.ts";
 import { type Answer, type Kind, runToCreate, type Write } from "../../core/store/writes.ts";
 import type { CommitAnswer } from "../shared/backend.ts";
-import type { Session } from "./session.ts";
 
 // What the routines are given, and what their answers mean.
 
@@ -46,8 +42,8 @@ function toCommitAnswer(verdict: Verdict, inboxLength: number, now: number): Com
   return { outcome: verdict, inboxLength, now };
 }
 
-export interface Started {
-  readonly row: SqlRow;
+export interface Started<Row = SqlRow> {
+  readonly row: Row;
   readonly created?: boolean;
   readonly claimed?: boolean;
   readonly isFull?: boolean;
@@ -58,19 +54,24 @@ export interface Started {
 }
 
 /** Undefined if a text was too long, or if the statement's snapshot is older than the row that it locked. */
-function toWhole({ whole }: Started, row: RunRow): ReadResult | undefined {
+function toWhole({ whole }: Started<unknown>, row: RunRow): ReadResult | undefined {
   if (!whole) return undefined;
-  const log = whole[0].flatMap(([start, count, text]) => (text === null ? [] : [{ start, count, text }]));
-  const inbox = (whole[1] ?? []).flatMap(([index, at, id, body]) => (body === null ? [] : [{ index, at, id, body }]));
-  if (log.reduce((sum, { count }) => sum + count, 0) !== row.logLength || inbox.length !== row.inboxLength)
-    return undefined;
+  const [log, inbox]: [Chunk[], InboxEntry[]] = [[], []];
+  let logLength = 0;
+  for (const [start, count, text] of whole[0]) {
+    if (text === null) return undefined;
+    log.push({ start, count, text });
+    logLength += count;
+  }
+  for (const [index, at, id, body] of whole[1] ?? []) if (body !== null) inbox.push({ index, at, id, body });
+  if (logLength !== row.logLength || inbox.length !== row.inboxLength) return undefined;
   return { log: log.sort((a, b) => a.start - b.start), inbox: inbox.sort((a, b) => a.index - b.index) };
 }
 
-export function toClaimed(started: Started): Claimed {
-  const row = toRunRow(started.row);
-  const whole = toWhole(started, row);
-  return { row, now: row.updatedAt, dueSince: started.dueSince ?? null, ...(whole && { whole }) };
+export function toClaimed(started: Started<SqlRow | unknown[]>): Claimed {
+  const row = Array.isArray(started.row) ? runRowOf(started.row) : toRunRow(started.row);
+  const [now, dueSince, whole] = [row.updatedAt, started.dueSince ?? null, toWhole(started, row)];
+  return whole ? { row, now, dueSince, whole } : { row, now, dueSince };
 }
 
 /** The server sets the times, unless the run is restored, which it tells by `inbox`. */
@@ -105,7 +106,7 @@ function creation(run: NewRun): object {
   };
 }
 
-function toFresh(write: Write, now: number): Answer {
+export function toFresh(write: Write, now: number): Answer {
   const row = newRow(runToCreate(write) as NewRun, now);
   if (write.kind !== "claim") return { created: true, row };
   return { outcome: "claimed", created: true, row: claimedRow(row, write.request, now), now, dueSince: row.dueAt };
@@ -185,39 +186,6 @@ export async function sendWrites(
   const [appended, claimed] = JSON.parse(answer as string) as [never, never];
   const answers = { append: amend.decode(appended, appends).values(), claim: start.decode(claimed, claims).values() };
   return writes.map(({ kind }) => answers[kind as keyof typeof answers].next().value as Answer);
-}
-
-export const onlyExtends = (commit: Commit): boolean =>
-  commit.count > 0 && !commit.patch && !commit.release && !commit.freedBytes && commit.ifInboxLength === undefined;
-
-/** Undefined for a commit that was not applied. */
-export async function sendExtensions(
-  session: Session,
-  schema: string,
-  commits: readonly Commit[],
-  now: number | null,
-): Promise<(CommitAnswer | undefined)[]> {
-  const column = (field: keyof Commit, oid: number) =>
-    Result.getOrThrow(
-      PgTypes.array(
-        commits.map((commit) => commit[field]),
-        oid,
-      ),
-    );
-  const { text, float8, int4 } = PgTypes.OID;
-  const rows = await session.values(`select * from ${schema}.dacapo_extend($1, $2, $3, $4, $5, $6::bigint)`, [
-    column("runId", text),
-    column("token", text),
-    column("position", float8),
-    column("count", int4),
-    column("text", text),
-    now,
-  ]);
-  const answers: (CommitAnswer | undefined)[] = commits.map(() => undefined);
-  for (const [n, inboxLength, now] of rows as [number, number, number][]) {
-    answers[n - 1] = { outcome: "committed", inboxLength, now };
-  }
-  return answers;
 }
 
 export type ReadRow = readonly [n: number, seq: number, figure: number, id: string | null, body: string];

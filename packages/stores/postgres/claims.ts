@@ -1,8 +1,9 @@
 import type { ClaimDueRequest, ClaimDueResult, Claimed } from "../../core/store/contract.ts";
+import type { SqlRow } from "../sql/columns.ts";
 import { type Ask, type Started, toClaimed } from "./calls.ts";
 
 interface Answer {
-  readonly claimed: readonly Started[];
+  readonly claimed: readonly Started<SqlRow | unknown[]>[];
   readonly nextDueInMs: number | null;
   readonly isFull?: boolean;
 }

@@ -1,8 +1,11 @@
 import { setImmediate } from "node:timers";
 
 export interface BatcherOptions<Call, Answer> {
-  /** Answers every call, in order. If it rejects, so does each call, unless `splitOn` says otherwise. */
-  readonly send: (calls: readonly Call[]) => Promise<readonly Answer[]>;
+  /**
+   * Answers every call, in order. An answer that is a promise holds no lane. If it rejects, so does each call, unless
+   * `splitOn` says otherwise.
+   */
+  readonly send: (calls: readonly Call[]) => Promise<readonly (Answer | Promise<Answer>)[]>;
   /** Batches in flight at once. Default 1. */
   readonly lanes?: number;
   /** Default 256. */
@@ -21,7 +24,7 @@ export interface BatcherOptions<Call, Answer> {
 interface Waiter<Call, Answer> {
   readonly call: Call;
   readonly key: string | undefined;
-  readonly resolve: (answer: Answer) => void;
+  readonly resolve: (answer: Answer | Promise<Answer>) => void;
   readonly reject: (error: unknown) => void;
   next: Waiter<Call, Answer> | undefined;
 }
@@ -68,6 +71,8 @@ export function batcher<Call, Answer>(options: BatcherOptions<Call, Answer>): (c
       else first = waiter.next;
       if (waiter === last) last = passedOver;
     }
+    // One that has grown old would keep all that follow it from being collected while they are young.
+    for (const waiter of batch) waiter.next = undefined;
     return batch;
   }
 

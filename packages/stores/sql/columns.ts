@@ -72,13 +72,19 @@ const BLANK_ROW: Record<string, unknown> = Object.fromEntries(ROW_FIELDS.map(({ 
 export function toRunRow(stored: SqlRow): RunRow {
   // SQLite keeps the features' columns as the members of one.
   const columns: SqlRow = typeof stored.more === "string" ? { ...stored, ...JSON.parse(stored.more) } : stored;
+  return runRowOf(ALL_FIELDS.map(({ column }) => columns[column]));
+}
+
+/** From the columns of `ALL_FIELDS`, in that order. */
+export function runRowOf(values: readonly unknown[]): RunRow {
   const row = { ...BLANK_ROW };
-  for (const { name, column, kind } of ALL_FIELDS) {
-    const value = columns[column];
-    if (value !== null && value !== undefined) row[name] = READERS[kind](value);
+  let n = 0;
+  for (const { name, kind } of ALL_FIELDS) {
+    const value = values[n++];
+    if (value === null || value === undefined) continue;
+    if (name !== "holdsSlot") row[name] = READERS[kind](value);
+    else if (textOf(value) === row.token) row.holdsSlot = true;
   }
-  if ("holdsSlot" in row && textOf(columns.slot_token) === row.token) row.holdsSlot = true;
-  else if ("holdsSlot" in row) delete row.holdsSlot;
   return row as unknown as RunRow;
 }
 

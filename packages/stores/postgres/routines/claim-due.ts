@@ -1,9 +1,18 @@
+import { ALL_FIELDS, type Field } from "../../shared/fields.ts";
 import { COUNTING, countMoves } from "./counts.ts";
 import { BY_INDEX, NOW, whole } from "./templates.ts";
 
+function asText({ name, column, kind }: Field): string {
+  if (kind === "names") return `to_json(r.${column})::text`;
+  return kind === "flag" && name !== "holdsSlot" ? `r.${column}::integer::text` : `r.${column}::text`;
+}
+
+/** In the order of `ALL_FIELDS`. The server writes this in a third of the time that it takes for an object. */
+const ROW_AS_TEXTS = `array[${ALL_FIELDS.map(asText).join(", ")}]`;
+
 /** Claims for `request` the runs that `due`, a query from its `from` on, locks, and adds them to `claimed`, longest due first. */
-export const claiming = (schema: string, due: string, holdsSlot: string): string => `
-  with due as materialized (select run_id, due_at, status from ${due}), clock as materialized (
+export const claiming = (schema: string, due: string, holdsSlot: string, row = ROW_AS_TEXTS): string => `
+  with due as materialized (select ctid, due_at, status from ${due}), clock as materialized (
     select ${NOW} as now from (select count(*) from due) locked
   ), taken as (
     update ${schema}.dacapo_runs r set
@@ -15,9 +24,9 @@ export const claiming = (schema: string, due: string, holdsSlot: string): string
       updated_at = (select now from clock),
       slot_token = case when ${holdsSlot} then request ->> 'token' end,
       ready_by = null
-    from due where r.run_id = due.run_id
+    from due where r.ctid = due.ctid
     returning due.due_at, r.workflow, due.status as was, r.status,
-      json_build_object('row', r, 'dueSince', due.due_at, 'whole', ${whole(schema)}) as answer
+      json_build_object('row', ${row}, 'dueSince', due.due_at, 'whole', ${whole(schema)}) as answer
   ), counted as (${countMoves(schema, "taken", "taken.workflow", "taken.was", "taken.status")})
   select claimed || array_agg(answer order by taken.due_at) into claimed from taken;`;
 
@@ -61,6 +70,7 @@ export const claimDue = (schema: string): string => `
           where workflow = names[n] and due_at <= due_by and (token is null or due_at <= now_ms)
           order by due_at limit least(shares[n], wanted - cardinality(claimed)) for no key update skip locked`,
           "false",
+          "r",
         )}
       end loop;
       exit when cardinality(claimed) >= coalesce(seen, 0);

@@ -1,6 +1,6 @@
 import { hasLane } from "../migrations/indexes.ts";
-import { countMoves } from "./counts.ts";
-import { BY_INDEX, NOW, writer } from "./templates.ts";
+import { countMoves, foldNowAndThen } from "./counts.ts";
+import { NOW, writer } from "./templates.ts";
 
 export const commit = (schema: string): string =>
   writer(
@@ -83,31 +83,7 @@ export const commit = (schema: string): string =>
       )
       insert into ${schema}.dacapo_waits select name_hash, created_at, run_id from changed where added;
     end if;
-    -- About once in a thousand commits, and never inside an application's transaction.
-    if lock_ms = 0 and random() * 1000 < jsonb_array_length(calls) then perform ${schema}.dacapo_fold_counts(); end if;
+    -- Never inside an application's transaction.
+    if lock_ms = 0 then ${foldNowAndThen(schema, "jsonb_array_length(calls)")} end if;
     return answer;`,
   );
-
-/**
- * The commit of most steps, which only adds events, at about half the cost. It answers for those that it applied.
- * Any other, whether locked, fenced or repeated, is left untouched for `dacapo_commit` to judge.
- */
-export const extend = (schema: string): string => `
-  create or replace function ${schema}.dacapo_extend(
-    ids text[], tokens text[], positions float8[], counts integer[], bodies text[], given_now bigint
-  ) returns table (n integer, inbox_length float8, now float8) language plpgsql ${BY_INDEX} as $$
-  #variable_conflict use_column
-  begin
-    return query with updated as (
-      update ${schema}.dacapo_runs r set log_length = r.log_length + c.events, updated_at = ${NOW}
-      from unnest(ids, tokens, positions, counts, bodies) with ordinality c (run_id, token, seq, events, body, n)
-      where r.ctid = (
-        select ctid from ${schema}.dacapo_runs
-        where run_id = c.run_id and token = c.token and log_length = c.seq for no key update skip locked
-      )
-      returning c.*, r.inbox_length, r.updated_at
-    ), logged as (
-      insert into ${schema}.dacapo_log (run_id, seq, events, body) select run_id, seq, events, body from updated
-    )
-    select n::integer, inbox_length::float8, updated_at::float8 from updated;
-  end $$`;

@@ -26,6 +26,10 @@ export const foldCounts = (schema: string): string => `
     insert into ${schema}.dacapo_counts select sum(runs), workflow, status from changes group by 2, 3 having sum(runs) <> 0;
   end $$`;
 
+/** About once in a thousand commits. */
+export const foldNowAndThen = (schema: string, commits: string): string =>
+  `if random() * 1000 < ${commits} then perform ${schema}.dacapo_fold_counts(); end if;`;
+
 /** Adds what the counts lack. Both tables are read in one snapshot, so writes may go on meanwhile. */
 export const recount = (schema: string): string => `
   insert into ${schema}.dacapo_counts select sum(runs), workflow, status from (

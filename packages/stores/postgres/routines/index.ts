@@ -1,7 +1,11 @@
+import { extend } from "../shortcuts/extend.ts";
+import { finish } from "../shortcuts/finish.ts";
+import { insert } from "../shortcuts/insert.ts";
+import { definitionOf } from "../shortcuts/shortcut.ts";
 import { amend } from "./amend.ts";
 import { claimDue } from "./claim-due.ts";
 import { claimInTurns, claimLanes } from "./claim-in-turns.ts";
-import { commit, extend } from "./commit.ts";
+import { commit } from "./commit.ts";
 import { foldCounts } from "./counts.ts";
 import { reserve } from "./rates.ts";
 import { get, getByKey, read } from "./reads.ts";
@@ -18,7 +22,11 @@ import { appendToStreams, readStreams } from "./streams.ts";
 /** Raise it with any change to a routine. */
 export const ROUTINES_REVISION = 2;
 
-const WRITES = [commit, extend, start, amend, claimDue, slotsFree, claimLanes, claimInTurns, reserve, appendToStreams];
+const WRITES = [commit, start, amend, claimDue, slotsFree, claimLanes, claimInTurns, reserve, appendToStreams];
 
-export const routines = (schema: string): string[] =>
-  [...WRITES, foldCounts, get, getByKey, read, readStreams].map((routine) => routine(schema));
+export const routines = (schema: string): string[] => [
+  ...[...WRITES, foldCounts, get, getByKey, read, readStreams].map((routine) => routine(schema)),
+  definitionOf(extend, schema),
+  definitionOf(finish, schema),
+  definitionOf(insert, schema),
+];
