@@ -1,5 +1,4 @@
 import { refusal, show } from "../core/errors.ts";
-import { loadDecoder } from "../core/log/decode.ts";
 import type { History, WorkflowEvent } from "../core/log/events.ts";
 import { isInternal } from "../core/row/internal.ts";
 import { RUN_STATUSES, type ReadRequest, type ReadResult, type RunRow } from "../core/store/contract.ts";
@@ -81,7 +80,6 @@ export function subjectsOfHistories(histories: Histories, { only, finished }: Sc
   }
 
   async function* subjects(): AsyncGenerator<Subject> {
-    const decoder = await loadDecoder();
     let number = 0;
     for await (const given of source) {
       const named: unknown = Array.isArray(given) ? { runId: `history-${number + 1}`, events: given } : given;
@@ -106,7 +104,7 @@ export function subjectsOfHistories(histories: Histories, { only, finished }: Sc
         isBlocked: isRecord(row) && row.status === "blocked",
         isFinished,
         logLength: events.length,
-        load: async () => currentGeneration(decodeGiven(decoder, runId, JSON.parse(text) as unknown[])),
+        load: async () => currentGeneration(decodeGiven(runId, JSON.parse(text) as unknown[])),
       };
     }
   }

@@ -8,7 +8,6 @@ import {
 } from "../core/definition.ts";
 import { messageOf, quote, refusal, show } from "../core/errors.ts";
 import { checkCount } from "../core/limits.ts";
-import { loadDecoder } from "../core/log/decode.ts";
 import type { EventStore } from "../core/store/contract.ts";
 import { after, type Duration, INSTANT_MAX, type Instant, parseDuration, parseInstant } from "../core/time.ts";
 import type { RunOutcome } from "../runtime/types.ts";
@@ -119,7 +118,6 @@ export async function simulate<Input, Output>(options: SimulateOptions<Input, Ou
     throw simulationError(scenario.workflow.name, seed, smallest, smallest.failure ?? trial.failure);
   };
 
-  await loadDecoder();
   return withWatchedGlobals(async () => {
     const { points } = await pass(planOf([]));
     for (const plan of singleFaultPlans(points, seed)) await pass(plan);

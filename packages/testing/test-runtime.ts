@@ -8,7 +8,6 @@ import {
 } from "../core/definition.ts";
 import { quote, refusal } from "../core/errors.ts";
 import { checkId } from "../core/limits.ts";
-import { loadDecoder } from "../core/log/decode.ts";
 import type { CommitResult, EventStore, Tags } from "../core/store/contract.ts";
 import { after, type Clock, type Duration, type Instant, parseDuration, parseInstant } from "../core/time.ts";
 import { MemoryEventStore, Scheduler, startRun } from "../dacapo/index.ts";
@@ -140,7 +139,7 @@ class TestDriver {
   readonly #errors: unknown[] = [];
   #scheduler: { readonly scheduler: Scheduler; readonly workflows: number } | undefined;
   #mayBeDue = false;
-  #lastAdvance: Promise<unknown> = loadDecoder();
+  #lastAdvance: Promise<unknown> = Promise.resolve();
 
   constructor(time: VirtualTime, store: EventStore, workflows: Instrumented, logger: Logger) {
     this.#time = time;

@@ -1,5 +1,5 @@
 import { isProblem, type WorkflowError } from "../core/errors.ts";
-import { type LogDecoder, loadDecoder } from "../core/log/decode.ts";
+import { decoder } from "../core/log/decode.ts";
 import { INTERNAL_PREFIX, type RunRow, type StoreReader } from "../core/store/contract.ts";
 import type { ExportedRow } from "./exported-row.ts";
 import { readRun, type ScannedRun, scanRuns, UNFINISHED } from "./scan.ts";
@@ -23,11 +23,10 @@ export async function* exportLines(
   selection: Selection,
   onUnreadable: (error: WorkflowError) => void,
 ): AsyncGenerator<string> {
-  const decoder = await loadDecoder();
   for await (const run of selected(reader, selection)) {
     let line: string;
     try {
-      line = await lineOf(reader, decoder, run);
+      line = await lineOf(reader, run);
     } catch (error) {
       if (!isProblem(error, "corrupt-log") && !isProblem(error, "unsupported")) throw error;
       onUnreadable(error);
@@ -48,7 +47,7 @@ async function* selected(reader: StoreReader, { runIds, workflow, unfinished }: 
 }
 
 /** Both sequences only grow, so cutting them to the row's lengths gives the run as it was at one instant. */
-async function lineOf(reader: StoreReader, decoder: LogDecoder, { row, stored }: ScannedRun): Promise<string> {
+async function lineOf(reader: StoreReader, { row, stored }: ScannedRun): Promise<string> {
   const { runId, workflow, holdsKey, inboxOpen, strikes, waits, waitNames, note, inboxTaken, createdAt } = row;
   const log = decoder.log(runId, stored.log, 0, row.logLength).slice(0, row.logLength);
   const inbox = decoder.inbox(runId, stored.inbox, 0, row.inboxLength);

@@ -1,5 +1,5 @@
 import type { WorkflowDefinition } from "../core/definition.ts";
-import { corruptLog, type LogDecoder } from "../core/log/decode.ts";
+import { corruptLog, decoder } from "../core/log/decode.ts";
 import { type CursorEvent, EXTERNAL_SEQ_BASE, type ExternalEvent, type History } from "../core/log/events.ts";
 import { isRecord } from "../core/values/json.ts";
 import { fromVersion1, isVersion1 } from "./version-1.ts";
@@ -8,7 +8,6 @@ const seqOf = (event: unknown): number => (isRecord(event) && typeof event.seq =
 
 /** Checks events that came from outside a store. They may begin at a later generation, as `getHistory`'s do. */
 export function decodeGiven(
-  decoder: LogDecoder,
   runId: string,
   given: readonly unknown[],
   workflows?: ReadonlyMap<string, WorkflowDefinition>,

@@ -2,7 +2,6 @@ import type { WorkflowDefinition } from "../core/definition.ts";
 import { messageOf, quote, refusal } from "../core/errors.ts";
 import { inboxIdOf } from "../core/ids.ts";
 import { checkId } from "../core/limits.ts";
-import { loadDecoder } from "../core/log/decode.ts";
 import { chunkText } from "../core/log/encode.ts";
 import { type CursorEvent, type EventOf, EXTERNAL_SEQ_BASE, type History, isFinal } from "../core/log/events.ts";
 import { pendingRetry } from "../core/log/queries.ts";
@@ -46,9 +45,8 @@ export async function toNewRun(
   filed: FiledRun,
   workflows?: ReadonlyMap<string, WorkflowDefinition>,
 ): Promise<ImportedRun> {
-  const decoder = await loadDecoder();
   try {
-    const history = decodeGiven(decoder, checkId(filed.runId, "run id"), filed.events, workflows);
+    const history = decodeGiven(checkId(filed.runId, "run id"), filed.events, workflows);
     const first = history.cursor[0] as Start;
     if (first.seq !== 0) throw new Error('It lacks the generations before its last. Write it with "dacapo export".');
     const { workflow, nonce } = first.data;

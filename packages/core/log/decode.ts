@@ -27,12 +27,12 @@ function tooNew(runId: string, what: string): WorkflowError {
  * Reads stored text into checked events. An ignorable event of an unknown type keeps its place in the result,
  * although the result's type does not show it: readers must pass over types that they do not know.
  */
-export class LogDecoder {
+class LogDecoder {
   /** The events from position `from` on, which must be dense and reach `lengthMin`. */
   log(runId: string, chunks: readonly Chunk[], from: number, lengthMin: number): CursorEvent[] {
     const events: CursorEvent[] = [];
     for (const chunk of chunks) {
-      const parsed = this.#parse(runId, chunk.text, `the commit at seq ${chunk.start}`);
+      const parsed = this.#parse(runId, chunk.text, "the commit at seq", chunk.start);
       if (!Array.isArray(parsed) || parsed.length !== chunk.count) {
         throw corruptLog(runId, `the commit at seq ${chunk.start} does not hold its ${chunk.count} events`);
       }
@@ -49,7 +49,7 @@ export class LogDecoder {
   /** The entries from index `from` on, which must be dense and reach `lengthMin`. */
   inbox(runId: string, entries: readonly InboxEntry[], from: number, lengthMin: number): ExternalEvent[] {
     const events = entries.map(({ index, at, body }, offset) => {
-      const parsed = this.#parse(runId, body, `inbox entry ${index}`);
+      const parsed = this.#parse(runId, body, "inbox entry", index);
       if (!isRecord(parsed) || !(at >= 0 && at <= INSTANT_MAX))
         throw corruptLog(runId, `inbox entry ${index} is no event`);
       const { v, type, ...rest } = parsed;
@@ -93,16 +93,14 @@ export class LogDecoder {
     return event as WorkflowEvent;
   }
 
-  #parse(runId: string, text: string, what: string): unknown {
+  #parse(runId: string, text: string, what: string, number: number): unknown {
     refuseSealed(runId, text);
     try {
       return JSON.parse(text);
     } catch (error) {
-      throw corruptLog(runId, `${what} is not JSON`, error);
+      throw corruptLog(runId, `${what} ${number} is not JSON`, error);
     }
   }
 }
 
-const decoder = Promise.resolve(new LogDecoder());
-
-export const loadDecoder = (): Promise<LogDecoder> => decoder;
+export const decoder: LogDecoder = new LogDecoder();

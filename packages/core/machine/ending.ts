@@ -58,7 +58,7 @@ export async function endingOfCode(machine: Machine, result: CodeResult): Promis
     error = thrown;
   }
   const causeSeq = causeChain(error)
-    .map((link) => machine.code.failureSeqs.get(link))
+    .map((link) => machine.code.seqOfFailure(link))
     .find((seq) => seq !== undefined);
   const retryFrom = causeSeq ?? Math.max(lastTurn?.seq ?? 0, start.seq + 1);
   return { status: "failed", failure: failure(error, retryFrom) };

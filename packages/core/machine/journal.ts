@@ -1,5 +1,6 @@
 import { chunkText, cursorText, type Draft } from "../log/encode.ts";
 import type { CursorEvent } from "../log/events.ts";
+import { SmallMap } from "../small.ts";
 
 /** A commit takes events until it is this long. Cutting between any two is safe: the last turn may always gain. */
 const BATCH_CHARS = 1 << 20;
@@ -20,7 +21,7 @@ export class Journal {
   /** How many pending events belong to pipelined steps. */
   #mayWaitCount = 0;
   /** By `seq`. */
-  readonly #freedBytes = new Map<number, number>();
+  readonly #freedBytes = new SmallMap<number, number>();
 
   constructor(durable: number) {
     this.#durable = durable;
@@ -87,7 +88,8 @@ export class Journal {
     const position = this.#durable;
     const count = texts.length;
     let freedBytes: number | undefined;
-    for (const [seq, bytes] of this.#freedBytes) if (seq < position + count) freedBytes = (freedBytes ?? 0) + bytes;
+    for (const [seq, bytes] of this.#freedBytes.entries())
+      if (seq < position + count) freedBytes = (freedBytes ?? 0) + bytes;
     return { position, count, text: count === 0 ? "" : chunkText(texts), freedBytes };
   }
 

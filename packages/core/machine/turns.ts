@@ -31,24 +31,25 @@ import {
 
 export type Outcome = { readonly value: unknown } | { readonly error: unknown };
 
-async function runTurn(
+function runTurn(
   machine: Machine,
   cause: Operation | undefined,
   options: TurnOptions,
   begin: () => void,
 ): Promise<Turn> {
   const turn = machine.code.beginTurn(cause, options);
-  await machine.host.runTurn(machine, begin);
-  machine.code.endTurn();
-  const pause = machine.host.yieldIfDue();
-  if (pause) await pause;
-  return turn;
+  return machine.host.runTurn(machine, begin).then(() => {
+    machine.code.endTurn();
+    return machine.host.yieldIfDue()?.then(() => turn) ?? turn;
+  });
 }
 
 export async function firstTurn(machine: Machine, options: TurnOptions): Promise<Turn> {
   const { definition, start } = machine;
   machine.lifecycle.start();
-  const input = await decodeRecorded(machine, start.seq, start.data.input, start.data.revive, definition.options.input);
+  const { input: stored, revive } = start.data;
+  const schema = definition.options.input;
+  const input = schema ? await decodeRecorded(machine, start.seq, stored, revive, schema) : stored;
   const end = (result: CodeResult) => {
     if (machine.code.turn) machine.code.end(result);
     else if (!machine.lifecycle.ending) {
@@ -57,7 +58,7 @@ export async function firstTurn(machine: Machine, options: TurnOptions): Promise
     }
   };
   const run = async () => definition.run(createContext(machine), input as never);
-  return runTurn(machine, undefined, options, () => {
+  return await runTurn(machine, undefined, options, () => {
     run().then(
       (returned) => end({ returned }),
       (threw: unknown) => end({ threw }),
@@ -85,7 +86,7 @@ export function checkNotStuck(machine: Machine): void {
 
 export function failureOutcome(machine: Machine, operation: Operation, error: RecordedError, seq: number): Outcome {
   const stepError = new StepError(operation.name, error.message, { cause: reviveError(error) });
-  machine.code.failureSeqs.set(stepError, seq);
+  machine.code.noteFailure(stepError, seq);
   return { error: stepError };
 }
 

@@ -21,7 +21,7 @@ export function parkedAs(machine: Machine): Parked {
   if (machine.lifecycle.phase === "scheduled") return { status: "sleeping", wakeAt: toIso(machine.startAt) };
   const wake = nextWake(machine);
   const timer = machine.timers.next();
-  let eventName = machine.waits.inServingOrder()[0]?.name ?? machine.waits.crowds.keys().next().value;
+  let eventName = machine.waits.inServingOrder()[0]?.name ?? [...machine.waits.crowds.keys()][0];
   if (eventName === undefined && machine.mailbox.listening.size > machine.waits.count) {
     for (const operation of machine.mailbox.listening) {
       if (!is(operation, "child")) continue;

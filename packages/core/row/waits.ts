@@ -178,7 +178,7 @@ export function listWaits(machine: Machine): WaitsOfRow {
     if (typeof kind === "string") names.add(waitKindTag(kind));
   }
   const sleeps = soonestSleeps(machine);
-  const crowded = [...machine.waits.crowds].map(([name, { stretches }]) => [name, stretches] as const);
+  const crowded = [...machine.waits.crowds.entries()].map(([name, { stretches }]) => [name, stretches] as const);
   for (const [name] of crowded) names.add(name);
   const crowds = crowded.length > 0 ? { generation, turns, names: crowded } : undefined;
   const head = JSON.stringify({ seen: mailbox.length, deadline, sleeps, crowds }).slice(0, -1);

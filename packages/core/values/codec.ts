@@ -18,7 +18,7 @@ export async function encodeValue(
   subject: Subject,
   limits: Limits,
 ): Promise<Encoded> {
-  return captureValue(value, schema, subject, limits)();
+  return schema ? captureValue(value, schema, subject, limits)() : { text: encodeJson(value, subject, limits) };
 }
 
 /** Fixes the value as it is now, and leaves its schema and its errors to the function that it returns. */

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { loadDecoder } from "../../core/log/decode.ts";
+import { decoder } from "../../core/log/decode.ts";
 import type { WorkflowEvent } from "../../core/log/events.ts";
 import type { RunRow, StoreReader } from "../../core/store/contract.ts";
 import { unknownRun } from "../../runtime/reading/load.ts";
@@ -51,7 +51,6 @@ export class TimelineCache {
   ): Promise<WorkflowEvent[]> {
     if (!from) return getHistory(this.#store, runId);
     if (from.log >= logLength && from.inbox >= inboxLength) return [];
-    const decoder = await loadDecoder();
     const { log, inbox } = await this.#store.read({ runId, logFrom: from.log, inboxFrom: from.inbox });
     // A run that was deleted since its row was read would look truncated.
     if ((await this.#store.get(runId))?.nonce !== nonce) throw unknownRun(runId);

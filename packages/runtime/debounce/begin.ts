@@ -1,4 +1,4 @@
-import { corruptLog, loadDecoder } from "../../core/log/decode.ts";
+import { corruptLog, decoder } from "../../core/log/decode.ts";
 import { chunkText, cursorText } from "../../core/log/encode.ts";
 import { type EventOf, EXTERNAL_SEQ_BASE, type ExternalEvent } from "../../core/log/events.ts";
 import { charsToNote, type Parked, type RunNote, UNBLOCKED } from "../../core/row/note.ts";
@@ -25,7 +25,6 @@ const ENTRIES_AT_ONCE_MAX = 256;
 /** The inbox from an index on, a few megabytes at a time: nothing bounds the size of all the folded inputs. */
 async function* readInPages(claim: Claim, from: number, to: number): AsyncGenerator<ExternalEvent[]> {
   const { runId } = claim;
-  const decoder = await loadDecoder();
   for (let [index, count] = [from, 2]; index < to; ) {
     const request = { runId, inboxFrom: index, inboxTo: Math.min(index + count, to) };
     const stored = await claim.ask(() => claim.read(request));
@@ -55,7 +54,7 @@ async function tallyOf(claim: Claim): Promise<Tally> {
 export async function beginIfQuiet(claim: Claim): Promise<Parked | undefined> {
   const { runId } = claim;
   const { log } = await claim.ask(() => claim.read({ runId, logFrom: 0 }));
-  const opening = (await loadDecoder()).log(runId, log, 0, claim.row.logLength);
+  const opening = decoder.log(runId, log, 0, claim.row.logLength);
   const [start] = opening;
   if (start?.type !== "run-started" || !start.data.debounce) throw corruptLog(runId, "it does not say how to debounce");
   const hasFailureHandler = opening.some((event) => event.type === "feature-required" && event.name === "onFailure");

@@ -1,6 +1,6 @@
 import type { StoredFailure } from "../../core/failure-handler.ts";
 import { deriveUuid } from "../../core/ids.ts";
-import { loadDecoder } from "../../core/log/decode.ts";
+import { decoder } from "../../core/log/decode.ts";
 import type { CursorEvent, EventOf } from "../../core/log/events.ts";
 import { noteOf } from "../../core/row/note.ts";
 import { runFrom } from "../../core/row/start.ts";
@@ -24,7 +24,7 @@ export async function startFailureHandler(
   ifMarked = false,
 ): Promise<void> {
   const { runId, logStart, group, priority } = row;
-  const [decoder, { log }] = await Promise.all([loadDecoder(), store.read({ runId, logFrom: logStart })]);
+  const { log } = await store.read({ runId, logFrom: logStart });
   const opening = decoder.log(runId, log.slice(0, OPENING_EVENTS_MAX), logStart, 0);
   const [start] = opening;
   // The run has been deleted, and whoever did that has been here first.

@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { loadDecoder } from "../../core/log/decode.ts";
+import { decoder } from "../../core/log/decode.ts";
 import { type CursorEvent, EXTERNAL_SEQ_BASE, type WorkflowEvent } from "../../core/log/events.ts";
 import { cancelRun, executeRun, getHistory, getRun, WorkflowError } from "../../dacapo/index.ts";
 import { seeded } from "../../dev/seed.ts";
@@ -105,7 +105,6 @@ function apply(log: Log, { how, where, back, other, choice, value }: Edit): void
 
 describe("damaged logs", { timeout }, () => {
   it("decodes damaged text as exactly what it says, or refuses it", async () => {
-    const decoder = await loadDecoder();
     const property = fc.property(anyName, anyPlace, anySplice, (name, cut, splice) => {
       const { cursor } = prefixOf(name, cut);
       const text = spliced(JSON.stringify(cursor), splice);

@@ -6,6 +6,7 @@ import { readInbox } from "../reading/load.ts";
 import { Attempt, abortError } from "./attempt.ts";
 import { runTransaction } from "./transaction.ts";
 import type { Writer } from "./writer.ts";
+import { SmallMap } from "../../core/small.ts";
 
 const ignore = () => {};
 
@@ -13,8 +14,8 @@ const ignore = () => {};
 export class Attempts {
   readonly #writer: Writer;
   readonly #wake: () => void;
-  readonly #running = new Map<string, Attempt>();
-  readonly #waiting = new Map<string, AbortController>();
+  readonly #running = new SmallMap<string, Attempt>();
+  readonly #waiting = new SmallMap<string, AbortController>();
   /** How waits at a rate ended without a start. The machine is told between its turns. */
   readonly #turnedBack: { readonly id: string; readonly entry: Entry }[] = [];
   #lookForEnd: (() => void) | undefined;

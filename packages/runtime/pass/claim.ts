@@ -19,8 +19,8 @@ import type {
 import type { Clock } from "../../core/time.ts";
 import { RateGate } from "../flow/rate-gate.ts";
 import { captureContext, type InContext } from "../process/async-context.ts";
-import { type KeepTrying, retryTransient } from "../process/retry-transient.ts";
-import { monotonicMs } from "../process/scope.ts";
+import { type KeepTrying, retryAfter, retryTransient } from "../process/retry-transient.ts";
+import { monotonicMs, yieldIfDue } from "../process/scope.ts";
 import { countCommit } from "../telemetry/metrics.ts";
 import { afterMsBy, pauseBy, type Virtual, virtualOf } from "../process/virtual.ts";
 import type { OpenSpan } from "../telemetry/spans.ts";
@@ -114,7 +114,7 @@ export class Claim {
   readonly #keepTrying: KeepTrying;
   readonly #stopPolls: (() => void) | undefined;
   #note: { readonly text: string; readonly value: RunNote } | undefined;
-  #whole: (ReadResult & { readonly logLength: number }) | undefined;
+  #whole: ReadResult | undefined;
   /** When the commit under way was sent. */
   #sentAt: number | undefined;
   #committedAt: number;
@@ -130,7 +130,7 @@ export class Claim {
     this.leaseMs = terms.leaseMs;
     this.dueSince = dueSince;
     this.row = this.claimed = row;
-    this.#whole = whole && { ...whole, logLength: row.logLength };
+    this.#whole = whole;
     this.inboxAccountedFor = row.inboxLength;
     this.storeNow = this.#confirmedAt = now;
     this.#token = row.token as string;
@@ -202,7 +202,7 @@ export class Claim {
   /** As the store's `read`, at least as far as `row` goes. What came with the claim serves while the run is unchanged. */
   async read(request: ReadRequest): Promise<ReadResult> {
     const whole = this.#whole;
-    if (whole?.logLength !== this.row.logLength || whole.inbox.length !== this.row.inboxLength) {
+    if (!whole || this.claimed.logLength !== this.row.logLength || whole.inbox.length !== this.row.inboxLength) {
       this.#whole = undefined;
       return (this.meter ?? this.store).read(request);
     }
@@ -234,13 +234,20 @@ export class Claim {
     if (this.isLost) throw new ClaimLost();
     const commit = this.toCommit(write);
     let sentAt = 0;
+    const send = () => ((this.#sentAt = sentAt = monotonicMs()), this.store.commit(commit));
+    let result: CommitResult;
+    // As `ask`, with one promise fewer for each step.
     try {
-      const result = await this.ask(() => ((this.#sentAt = sentAt = monotonicMs()), this.store.commit(commit)));
-      if (result.outcome !== "fenced") this.time.observe(result.now, monotonicMs() - sentAt);
-      return this.absorb(commit, result);
+      result = await send();
+    } catch (error) {
+      result = await retryAfter(error, send, this.#keepTrying);
     } finally {
       this.#sentAt = undefined;
     }
+    if (result.outcome !== "fenced") this.time.observe(result.now, monotonicMs() - sentAt);
+    const pause = yieldIfDue();
+    if (pause) await pause;
+    return this.absorb(commit, result);
   }
 
   absorb(commit: Commit, result: CommitResult): boolean {

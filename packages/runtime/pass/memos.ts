@@ -1,5 +1,6 @@
 import type { Machine } from "../../core/machine/machine.ts";
 import { type Memo, memoKeyOf } from "../../core/machine/parts/memos.ts";
+import { SmallMap } from "../../core/small.ts";
 
 interface Queued {
   readonly memo: Memo;
@@ -9,8 +10,8 @@ interface Queued {
 /** The memos of one pass, from their computation to their commit. */
 export class Memos {
   readonly #machine: Machine;
-  readonly #computing = new Map<string, { readonly by: object; readonly text: Promise<string> }>();
-  readonly #queued = new Map<string, Queued>();
+  readonly #computing = new SmallMap<string, { readonly by: object; readonly text: Promise<string> }>();
+  readonly #queued = new SmallMap<string, Queued>();
   #isUsed = false;
   #closedBy: Error | undefined;
 
@@ -41,7 +42,7 @@ export class Memos {
 
   /** An attempt that timed out may hang for ever, so the next one must not wait for its computations. */
   disown(by: object): void {
-    for (const [key, computing] of this.#computing) if (computing.by === by) this.#computing.delete(key);
+    for (const [key, computing] of this.#computing.entries()) if (computing.by === by) this.#computing.delete(key);
   }
 
   /** How many queued memos the journal has taken. */
@@ -52,7 +53,7 @@ export class Memos {
   /** The oldest `count` queued memos are durable. */
   confirm(count: number): void {
     let left = count;
-    for (const [key, { memo, committed }] of this.#queued) {
+    for (const [key, { memo, committed }] of this.#queued.entries()) {
       if (left-- === 0) return;
       this.#queued.delete(key);
       this.#machine.memos.remember(memo);

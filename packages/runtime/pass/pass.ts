@@ -1,6 +1,6 @@
 import type { WorkflowDefinition } from "../../core/definition.ts";
 import { isProblem, NondeterminismError, quote, refusal, type WorkflowError } from "../../core/errors.ts";
-import { loadDecoder } from "../../core/log/decode.ts";
+import { decoder } from "../../core/log/decode.ts";
 import type { CursorEvent, FinalEvent, History } from "../../core/log/events.ts";
 import type { Host, Machine } from "../../core/machine/machine.ts";
 import { replay, replayMore } from "../../core/machine/replay.ts";
@@ -231,7 +231,6 @@ export class Pass {
 
     const [logFrom, inboxFrom] = [journal.length, mailbox.length];
     const stored = await claim.ask(() => claim.read({ runId, logFrom, inboxFrom }));
-    const decoder = await loadDecoder();
     machine.receive(decoder.inbox(runId, stored.inbox, inboxFrom, row.inboxLength));
     const events = decoder.log(runId, stored.log, logFrom, row.logLength);
     await this.#checkStillOurs(events);

@@ -1,4 +1,4 @@
-import { loadDecoder } from "../../core/log/decode.ts";
+import { decoder } from "../../core/log/decode.ts";
 import { overturn, uphold } from "../../core/machine/contests.ts";
 import type { Batch } from "../../core/machine/journal.ts";
 import type { Machine } from "../../core/machine/machine.ts";
@@ -78,7 +78,7 @@ export class Writer {
       );
       // A run that was deleted while we stalled has an empty inbox, which is no damage.
       if (from + stored.inbox.length < row.inboxLength) await claim.confirm();
-      machine.receive((await loadDecoder()).inbox(row.runId, stored.inbox, from, row.inboxLength));
+      machine.receive(decoder.inbox(row.runId, stored.inbox, from, row.inboxLength));
       this.chars += charsOf(stored);
     }
     this.markInboxRead(storeNow);

@@ -30,8 +30,17 @@ export async function retryTransient<Value>(
     if (pause) await pause;
     return value;
   } catch (error) {
-    if (!isTransient(error)) throw error;
+    return retryAfter(error, call, keepTrying);
   }
+}
+
+/** The rest of `retryTransient`, for a call whose first try threw `thrown`. */
+export function retryAfter<Value>(
+  thrown: unknown,
+  call: (isRepeat: boolean) => Promise<Value>,
+  keepTrying: KeepTrying,
+): Promise<Value> {
+  if (!isTransient(thrown)) return Promise.reject(thrown);
   const since = monotonicMs();
   const goesOn = (error: unknown) => isTransient(error) && keepTrying(monotonicMs() - since, error);
   // The first repeat goes at once: most often a connection was lost, and the next one works.

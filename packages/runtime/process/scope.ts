@@ -27,12 +27,20 @@ export { monotonicMs };
 const resolved = Promise.resolve();
 const ignore = () => {};
 
+/** Setting the hook costs a tenth of a replayed turn, so it stays until this many promises were made between turns. */
+const PROMISES_BETWEEN_TURNS = 8;
+
 let openTurns = 0;
+let promisesSinceTurn = 0;
 let stopMarking: (() => void) | undefined;
 let isMarking = false;
 
 /** A branch that nobody awaits yet may reject. That is the workflow's business, and must not end the process. */
 function markHandled(promise: Promise<unknown>): void {
+  if (openTurns === 0) {
+    if (++promisesSinceTurn > PROMISES_BETWEEN_TURNS) stopMarking = void stopMarking?.();
+    return;
+  }
   if (isMarking || !(scopes.getStore() instanceof Machine)) return;
   isMarking = true;
   try {
@@ -60,12 +68,14 @@ function catchForeign(reason: unknown): boolean {
 export function runTurn(machine: Machine, begin: () => void): Promise<void> {
   return new Promise((resolve) => {
     const end = () => {
-      if (--openTurns === 0) stopMarking?.();
+      openTurns--;
+      promisesSinceTurn = 0;
       resolve();
     };
     void resolved.then(() => afterMicrotasks(end));
     catchRejections(catchForeign);
-    if (openTurns++ === 0 && hasPromiseHooks) stopMarking = v8.promiseHooks.onInit(markHandled) as () => void;
+    openTurns++;
+    if (hasPromiseHooks) stopMarking ??= v8.promiseHooks.onInit(markHandled) as () => void;
     // Later turns resume code that has kept this scope.
     if (machine.code.turns === 0) scopes.run(machine, begin);
     else begin();

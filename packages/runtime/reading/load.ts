@@ -1,5 +1,5 @@
 import { quote, refusal, type WorkflowError } from "../../core/errors.ts";
-import { corruptLog, loadDecoder } from "../../core/log/decode.ts";
+import { corruptLog, decoder } from "../../core/log/decode.ts";
 import {
   EXTERNAL_SEQ_BASE,
   type ExternalEvent,
@@ -33,10 +33,7 @@ export function charsOf({ log, inbox }: ReadResult): number {
 /** The run's current generation, at least as far as `row` goes. A reader who holds no claim may get more. */
 export async function loadHistory(store: Reader, row: Extent): Promise<LoadedHistory> {
   const { runId, logStart, inboxStart } = row;
-  const [decoder, stored] = await Promise.all([
-    loadDecoder(),
-    store.read({ runId, logFrom: logStart, inboxFrom: inboxStart }),
-  ]);
+  const stored = await store.read({ runId, logFrom: logStart, inboxFrom: inboxStart });
   const cursor = decoder.log(runId, stored.log, logStart, row.logLength);
   const recent = decoder.inbox(runId, stored.inbox, inboxStart, row.inboxLength);
   const [start] = cursor;
@@ -47,8 +44,9 @@ export async function loadHistory(store: Reader, row: Extent): Promise<LoadedHis
     const from = next.data.inbox?.from ?? 0;
     return loadHistory(store, { ...row, logStart: next.seq, inboxStart: from, inboxLength: from });
   }
-  const carried = await readCarried(store, runId, start.data.inbox?.carried ?? []);
-  return { runId, cursor, inbox: carried.length > 0 ? carried.concat(recent) : recent, chars: charsOf(stored) };
+  const ranges = start.data.inbox?.carried;
+  const inbox = ranges?.length ? (await readCarried(store, runId, ranges)).concat(recent) : recent;
+  return { runId, cursor, inbox, chars: charsOf(stored) };
 }
 
 /** For the holder of an unfinished run. A log at odds with its row would run steps past the end, or never park. */
@@ -99,7 +97,7 @@ export async function readInbox(
   lengthMin: number,
   inboxTo?: number,
 ): Promise<ExternalEvent[]> {
-  const [decoder, { inbox }] = await Promise.all([loadDecoder(), store.read({ runId, inboxFrom: from, inboxTo })]);
+  const { inbox } = await store.read({ runId, inboxFrom: from, inboxTo });
   return decoder.inbox(runId, inbox, from, lengthMin);
 }
 
@@ -110,7 +108,7 @@ export async function loadFinal(
 ): Promise<FinalEvent | undefined> {
   const { runId } = row;
   const seq = noteOf(row).reopened ?? row.logLength - 1;
-  const [decoder, { log }] = await Promise.all([loadDecoder(), store.read({ runId, logFrom: seq })]);
+  const { log } = await store.read({ runId, logFrom: seq });
   try {
     const [final] = decoder.log(runId, log, seq, seq + 1);
     if (isFinal(final)) return final;

@@ -42,16 +42,29 @@ export class Hooks {
   }
 
   /** Runs the pass under the application's lease, if it keeps any. `undefined` if that cannot be had. */
-  async runLeased(pass: Pass, isNews: boolean): Promise<RunOutcome | undefined> {
-    const { leases, owner, onRunStart } = this.#settings;
+  runLeased(pass: Pass, isNews: boolean): Promise<RunOutcome | undefined> {
+    const { leases } = this.#settings;
+    return leases ? this.#runUnder(leases, pass, isNews) : this.#run(pass, isNews);
+  }
+
+  #run(pass: Pass, isNews: boolean): Promise<RunOutcome> {
+    const { onRunStart } = this.#settings;
     const { runId } = pass.claim;
-    const lease = leases && (await this.#await(runId, "leases.acquire", () => leases.acquire(runId, owner)));
-    if (leases && !lease) return undefined;
     if (onRunStart && isNews) void this.#call(runId, () => onRunStart(runId));
-    if (!lease) return pass.run();
+    return pass.run();
+  }
+
+  async #runUnder(
+    leases: NonNullable<Settings["leases"]>,
+    pass: Pass,
+    isNews: boolean,
+  ): Promise<RunOutcome | undefined> {
+    const { runId } = pass.claim;
+    const lease = await this.#await(runId, "leases.acquire", () => leases.acquire(runId, this.#settings.owner));
+    if (!lease) return undefined;
     const stopRenewing = this.#keepRenewing(pass, lease);
     try {
-      return await pass.run();
+      return await this.#run(pass, isNews);
     } finally {
       if (stopRenewing()) await this.#await(runId, "A lease's release", () => lease.release());
     }

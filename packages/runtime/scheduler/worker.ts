@@ -124,7 +124,7 @@ export class Worker {
   /** The promises never reject. */
   take(claims: readonly Claimed[], askedAt: number, { clock, isTick }: Occasion): Promise<PassEnd>[] {
     const { store, leaseMs, intervalMs, logger, workflows, wrapStep } = this.#settings;
-    const terms = { store, leaseMs, clock, askedAt, wrapStep, lagPauseMs: isTick ? undefined : intervalMs };
+    const lagPauseMs = isTick ? undefined : intervalMs;
     // Suspects last, so that they wait for the rest of the batch.
     const inOrder = claims.toSorted((a, b) => Number(isSuspect(a.row)) - Number(isSuspect(b.row)));
     return inOrder.map((claimed, index) => {
@@ -132,7 +132,7 @@ export class Worker {
       const report = (error: unknown) => this.hooks.report(claimed.row.runId, error, claimed.row.workflow);
       const keepTrying = (failingForMs: number, error: unknown): boolean =>
         this.#mode !== "leaving" && (held.failing ??= new FailingCalls(claim, report)).keepTrying(failingForMs, error);
-      const claim = new Claim(claimed, { ...terms, keepTrying, report });
+      const claim = new Claim(claimed, { store, leaseMs, clock, askedAt, wrapStep, lagPauseMs, keepTrying, report });
       const definition = workflows.get(claimed.row.workflow) as WorkflowDefinition;
       const pass = new Pass(claim, { definition, logger, warm: this.#warm });
       if (!this.isOpen) pass.setMode(this.#mode);

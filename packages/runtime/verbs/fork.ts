@@ -3,7 +3,7 @@ import { checkOptions } from "../../core/arguments.ts";
 import { quote, refusal } from "../../core/errors.ts";
 import { checkOwnId } from "../../core/ids.ts";
 import { checkCount, checkId } from "../../core/limits.ts";
-import { loadDecoder } from "../../core/log/decode.ts";
+import { decoder } from "../../core/log/decode.ts";
 import { chunkText } from "../../core/log/encode.ts";
 import { type Fork, forkLog } from "../../core/log/fork.ts";
 import { charsToNote, noteText, readableNoteOf } from "../../core/row/note.ts";
@@ -55,10 +55,7 @@ function runOf(store: EventStore, runId: string, source: RunRow, { start, events
 }
 
 async function isSameFork(store: EventStore, { runId }: RunRow, { start }: Fork): Promise<boolean> {
-  const [decoder, { log }] = await Promise.all([
-    loadDecoder(),
-    retryTransient(() => store.read({ runId, logFrom: 0 })),
-  ]);
+  const { log } = await retryTransient(() => store.read({ runId, logFrom: 0 }));
   const [first] = decoder.log(runId, log.slice(0, 1), 0, 0);
   const origin = first?.type === "run-started" ? first.data.forkedFrom : undefined;
   return origin?.runId === start.forkedFrom?.runId && origin?.seq === start.forkedFrom?.seq;

@@ -1,7 +1,7 @@
 import { checkOptions } from "../../core/definition.ts";
 import { refusal, show } from "../../core/errors.ts";
 import { checkCount, checkId } from "../../core/limits.ts";
-import { loadDecoder } from "../../core/log/decode.ts";
+import { decoder } from "../../core/log/decode.ts";
 import type { WorkflowEvent } from "../../core/log/events.ts";
 import type { ListQuery, RunRow, StoreReader } from "../../core/store/contract.ts";
 import { loadHistory } from "../reading/load.ts";
@@ -92,7 +92,6 @@ export async function getHistory(
       const { cursor, inbox } = await retryTransient(() => loadHistory(store, row));
       return [...cursor, ...inbox];
     }
-    const decoder = await loadDecoder();
     const { log, inbox } = await retryTransient(() => store.read({ runId, logFrom: 0, inboxFrom: 0 }));
     return [...decoder.log(runId, log, 0, row.logLength), ...decoder.inbox(runId, inbox, 0, row.inboxLength)];
   } catch (error) {

@@ -1,5 +1,5 @@
 import { isProblem } from "../../core/errors.ts";
-import { loadDecoder } from "../../core/log/decode.ts";
+import { decoder } from "../../core/log/decode.ts";
 import { isInternal } from "../../core/row/internal.ts";
 import { readableNoteOf } from "../../core/row/note.ts";
 import type { ListQuery, RunRow, StoreReader } from "../../core/store/contract.ts";
@@ -60,10 +60,7 @@ const PARENT_EVENTS_MAX = 20_000;
 /** Of every generation. `undefined` if the log is too long, or cannot be read. */
 async function childIdsOf(store: StoreReader, { runId, logLength }: RunRow): Promise<string[] | undefined> {
   if (logLength > PARENT_EVENTS_MAX) return undefined;
-  const [decoder, { log }] = await Promise.all([
-    loadDecoder(),
-    retryTransient(() => store.read({ runId, logFrom: 0 })),
-  ]);
+  const { log } = await retryTransient(() => store.read({ runId, logFrom: 0 }));
   try {
     const events = decoder.log(runId, log, 0, logLength);
     return [

@@ -100,7 +100,8 @@ async function prepareEach<Input, Prepared>(
       const which = `runs[${index}]${typeof run?.runId === "string" ? ` (${quote(run.runId)})` : ""}`;
       throw new WorkflowError({ ...error.problem, detail: `${which}: ${error.message} No run was started.` });
     }
-    await yieldIfDue();
+    const pause = yieldIfDue();
+    if (pause) await pause;
   }
   return prepared;
 }
@@ -119,14 +120,14 @@ async function inOrder<Item, Result>(
     const writes = items.slice(from, from + atOnce).map((item) => {
       const { runId, key } = runOf(item);
       const earlier = [byId.get(runId), byKey.get(key)].filter((each) => each !== undefined);
-      const writing = Promise.all(earlier).then(() => write(item));
+      const writing = earlier.length > 0 ? Promise.all(earlier).then(() => write(item)) : write(item);
       byId.set(runId, writing);
       if (key !== null) byKey.set(key, writing);
       return writing;
     });
     // After a failure, no write may still be under way when the caller hears of it.
-    await Promise.allSettled(writes);
-    results.push(...(await Promise.all(writes)));
+    const failAfterAll = (error: unknown) => Promise.allSettled(writes).then(() => Promise.reject(error));
+    results.push(...(await Promise.all(writes).catch(failAfterAll)));
   }
   return results;
 }

@@ -59,7 +59,8 @@ export class Notices {
   readonly #self = randomUUID().slice(0, 13);
   readonly #scope = Scope.makeUnsafe();
   readonly #listener: RcRef.RcRef<unknown>;
-  readonly #send: (notice: StoreNotice) => Promise<void>;
+  readonly #unsent: StoreNotice[] = [];
+  readonly #sendUnsent: () => Promise<void>;
   readonly #claims = new Set<Promise<readonly string[]>>();
   #lastSent: Promise<void> | undefined;
   #hear: ((notice: StoreNotice) => void) | undefined;
@@ -73,10 +74,9 @@ export class Notices {
     });
     this.#listener = Effect.runSync(withoutHoldingProcess(Scope.provide(listener, this.#scope)));
     const text = "select count(pg_notify($1, payload)) from jsonb_array_elements_text($2::text::jsonb) payload";
-    this.#send = batcher<StoreNotice, void>({
-      callsMax: 4096,
-      send: async (announced) => {
-        const notices = await this.#withoutOurOwn(announced);
+    this.#sendUnsent = batcher<void, void>({
+      send: async () => {
+        const notices = await this.#withoutOurOwn(this.#unsent.splice(0));
         if (notices.length === 0) return [];
         const params = [options.channel, JSON.stringify(payloadsOf(this.#self, notices))];
         // Polling makes up for a notice that is lost.
@@ -87,7 +87,7 @@ export class Notices {
   }
 
   announce(notice: StoreNotice): void {
-    this.#lastSent = this.#send(notice);
+    if (this.#unsent.push(notice) === 1) this.#lastSent = this.#sendUnsent();
   }
 
   /** `runIds` is what a claim that is under way will have taken. */

@@ -1,6 +1,7 @@
 import { Queue } from "../../queue.ts";
 import type { Encoded } from "../../values/json.ts";
 import type { Operation, Work } from "../operation.ts";
+import { type ReadonlySmallMap, type ReadonlySmallSet, SmallMap, SmallSet } from "../../small.ts";
 
 /** How an attempt at a body ended. */
 export type Report = { readonly operation: Operation<Work>; readonly at: number } & (
@@ -10,12 +11,12 @@ export type Report = { readonly operation: Operation<Work>; readonly at: number 
 
 /** Attempts at steps and compensations. Each is ready, then running, then reported, and at last recorded. */
 export class Bodies {
-  readonly #ready = new Set<Operation<Work>>();
+  readonly #ready = new SmallSet<Operation<Work>>();
   /** To start once the journal is durable. */
-  readonly ready: ReadonlySet<Operation<Work>> = this.#ready;
-  readonly #running = new Map<string, Operation<Work>>();
+  readonly ready: ReadonlySmallSet<Operation<Work>> = this.#ready;
+  readonly #running = new SmallMap<string, Operation<Work>>();
   /** Started, and not yet recorded. By id. */
-  readonly running: ReadonlyMap<string, Operation<Work>> = this.#running;
+  readonly running: ReadonlySmallMap<string, Operation<Work>> = this.#running;
   readonly #reports = new Queue<Report>();
 
   get isBusy(): boolean {

@@ -1,5 +1,6 @@
 import type { NondeterminismError } from "../../errors.ts";
 import type { Operation } from "../operation.ts";
+import { SmallSet } from "../../small.ts";
 
 export interface Turn {
   /** The `seq` of the event that began it. */
@@ -29,9 +30,9 @@ export class Code {
   continuation: { readonly input: unknown } | undefined;
   fault: NondeterminismError | undefined;
   /** Patches that were false somewhere in the replay: the run still needs their old side. */
-  readonly unpatched: Set<string> = new Set();
+  readonly unpatched: SmallSet<string> = new SmallSet();
   /** The `seq` of the failure behind each `StepError`. */
-  readonly failureSeqs: WeakMap<object, number> = new WeakMap();
+  #failureSeqs: WeakMap<object, number> | undefined;
 
   beginTurn(cause: Operation | undefined, { seq, isLive, marked, mayMark }: TurnOptions): Turn {
     if (cause) cause.turn = ++this.turns;
@@ -48,6 +49,14 @@ export class Code {
     if (isPatched) turn.newMarks.push(id);
     else this.unpatched.add(id);
     return isPatched;
+  }
+
+  noteFailure(error: object, seq: number): void {
+    (this.#failureSeqs ??= new WeakMap()).set(error, seq);
+  }
+
+  seqOfFailure(error: object): number | undefined {
+    return this.#failureSeqs?.get(error);
   }
 
   continueWith(input: unknown): void {

@@ -1,11 +1,12 @@
 import type { Feature } from "../../log/features.ts";
+import { SmallSet } from "../../small.ts";
 
 const NONE: readonly Feature[] = [];
 
 /** The features that the log says the run depends on, and those that its code has begun to use since. */
 export class Features {
-  readonly #recorded = new Set<string>();
-  readonly #needed = new Set<Feature>();
+  readonly #recorded = new SmallSet<string>();
+  readonly #needed = new SmallSet<Feature>();
 
   get count(): number {
     return this.#recorded.size;

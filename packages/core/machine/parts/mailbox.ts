@@ -3,6 +3,7 @@ import { EXTERNAL_SEQ_BASE, type EventOf, type ExternalEvent } from "../../log/e
 import { Queue } from "../../queue.ts";
 import { Ranges } from "../../ranges.ts";
 import { is, type Operation, publicId, type Wait } from "../operation.ts";
+import { type ReadonlySmallSet, SmallMap, SmallSet } from "../../small.ts";
 
 type Addressed = EventOf<"event-received" | "sleep-completed" | "child-finished">;
 
@@ -45,21 +46,21 @@ export class Mailbox {
   /** The `createdAt` of each `child-confirmed`. */
   confirmations: readonly number[] = [];
   #generation: number;
-  readonly #listening = new Set<Operation>();
+  readonly #listening = new SmallSet<Operation>();
   /** Open waits, sleeps and children. */
-  readonly listening: ReadonlySet<Operation> = this.#listening;
-  readonly #untaken = new Map<number, Arrival>();
-  readonly #reserved = new Set<number>();
-  readonly #queues = new Map<string, Queue<Arrival>>();
+  readonly listening: ReadonlySmallSet<Operation> = this.#listening;
+  readonly #untaken = new SmallMap<number, Arrival>();
+  readonly #reserved = new SmallSet<number>();
+  readonly #queues = new SmallMap<string, Queue<Arrival>>();
   /** Per address, one line for each turn that opened listeners. */
-  readonly #listeners = new Map<string, { readonly turn: number; readonly line: Queue<Operation> }[]>();
+  readonly #listeners = new SmallMap<string, { readonly turn: number; readonly line: Queue<Operation> }[]>();
   readonly #matches = new Heap<Arrival>((a, b) => a.index < b.index);
   /** Per address, the waits with `since`, which may pass over the head of its queue. */
-  readonly #choosy = new Map<string, Set<Operation<Wait>>>();
+  readonly #choosy = new SmallMap<string, Set<Operation<Wait>>>();
   /** The addresses at which one of those may have a match. */
-  readonly #unsearched = new Set<string>();
+  readonly #unsearched = new SmallSet<string>();
   /** Per address, where the last search ended, so that a loop does not scan what it has taken again and again. */
-  readonly #searched = new Map<string, { readonly since: number; readonly index: number }>();
+  readonly #searched = new SmallMap<string, { readonly since: number; readonly index: number }>();
   readonly #deliveries = new Ranges();
   /** The `seq` of each entry that is no delivery, and so ends with the generation. */
   readonly #others: number[] = [];

@@ -1,3 +1,5 @@
+import { SmallMap } from "../../small.ts";
+
 export interface Memo {
   readonly scope: string;
   readonly name: string;
@@ -8,7 +10,7 @@ export const memoKeyOf = (scope: string, name: string): string => `${scope}\0${n
 
 /** The memos that are durable, and those that bodies have computed and the journal has yet to take. */
 export class MemoTable {
-  readonly #durable = new Map<string, string>();
+  readonly #durable = new SmallMap<string, string>();
   readonly #fresh: Memo[] = [];
   readonly fresh: readonly Memo[] = this.#fresh;
 

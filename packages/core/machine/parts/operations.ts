@@ -1,5 +1,6 @@
 import { Heap } from "../../heap.ts";
 import { is, type Operation, type Settlement, type Work } from "../operation.ts";
+import { type ReadonlySmallMap, type ReadonlySmallSet, SmallMap, SmallSet } from "../../small.ts";
 
 /** An open operation, and its settlement from before a retry. */
 export interface Repeat {
@@ -9,15 +10,15 @@ export interface Repeat {
 
 /** The ctx calls that have yet to settle. */
 export class Operations {
-  readonly #open = new Map<string, Operation>();
-  readonly open: ReadonlyMap<string, Operation> = this.#open;
-  readonly #instants = new Set<Operation>();
+  readonly #open = new SmallMap<string, Operation>();
+  readonly open: ReadonlySmallMap<string, Operation> = this.#open;
+  readonly #instants = new SmallSet<Operation>();
   /** Open calls of `now`, `random` and `uuid`, oldest first. */
-  readonly instants: ReadonlySet<Operation> = this.#instants;
+  readonly instants: ReadonlySmallSet<Operation> = this.#instants;
   /** Steps that lost a race or outlived the code, and whose result may still be recorded. */
-  readonly #unheard = new Map<string, Operation<Work>>();
+  readonly #unheard = new SmallMap<string, Operation<Work>>();
   readonly #repeats = new Heap<Repeat>((a, b) => a.settlement.seq < b.settlement.seq);
-  readonly #counts = new Map<string, number>();
+  readonly #counts = new SmallMap<string, number>();
 
   nextCount(kind: string, name: string): number {
     const key = `${kind}:${name}`;

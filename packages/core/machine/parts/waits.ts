@@ -1,5 +1,6 @@
 import { is, type Operation, type Wait } from "../operation.ts";
 import { Crowd } from "./crowd.ts";
+import { type ReadonlySmallMap, type ReadonlySmallSet, SmallMap, SmallSet } from "../../small.ts";
 
 /** A crowd forms once a name has more plain waits than the first number, and leaves out as many as the second. */
 const CROWD_FROM = 100;
@@ -10,11 +11,11 @@ const isPlain = ({ request: { until, since, meta }, rivals, scope }: Operation<W
 
 /** The open waits and sleeps, as far as the row is concerned. */
 export class Waits {
-  readonly #apart = new Set<Operation>();
+  readonly #apart = new SmallSet<Operation>();
   /** All but those in a crowd. */
-  readonly apart: ReadonlySet<Operation> = this.#apart;
-  readonly #crowds = new Map<string, Crowd>();
-  readonly crowds: ReadonlyMap<string, Crowd> = this.#crowds;
+  readonly apart: ReadonlySmallSet<Operation> = this.#apart;
+  readonly #crowds = new SmallMap<string, Crowd>();
+  readonly crowds: ReadonlySmallMap<string, Crowd> = this.#crowds;
   count = 0;
   /** The row's list has to be made anew. */
   hasChanged = true;
