@@ -449,6 +449,7 @@ export type ExternalEvent =
   | { readonly v: 2; readonly seq: number; readonly at: string; readonly type: "successor-required"; readonly data: {} }
   | { readonly v: 2; readonly seq: number; readonly at: string; readonly type: "start-folded"; readonly data: { readonly runId: string; readonly input: unknown; readonly revive?: ReadonlyArray<readonly [ReadonlyArray<string | number>, string]>; readonly codec?: string; readonly tags?: { readonly [name: string]: string } } }
   | { readonly v: 2; readonly seq: number; readonly at: string; readonly type: "child-confirmed"; readonly data: { readonly createdAt: number } }
+  | { readonly v: 2; readonly seq: number; readonly at: string; readonly type: "retry-withdrawn"; readonly data: {} }
   | { readonly v: 2; readonly seq: number; readonly at: string; readonly type: "sleep-completed"; readonly data: { readonly sleep: string } }
   | { readonly v: 2; readonly seq: number; readonly at: string; readonly type: "cancel-requested"; readonly data: { readonly reason: string | null; readonly force?: true } }
   | { readonly v: 2; readonly seq: number; readonly at: string; readonly type: "retry-requested"; readonly data: { readonly after?: number; readonly from?: number; readonly compensations?: ReadonlyArray<{ readonly step: string; readonly n: number }> } }
@@ -498,6 +499,14 @@ export const externalCheckers: ReadonlyMap<string, Checker> = new Map<string, Ch
     if (!((e.type === "child-confirmed"))) return "type";
     if (!(isObject(e.data))) return "data";
     if (!((Number.isSafeInteger(e.data.createdAt) && e.data.createdAt >= 0))) return "data.createdAt";
+    return undefined;
+  }],
+  ["retry-withdrawn", (e: any) => {
+    if (!((e.v === 2))) return "v";
+    if (!((Number.isSafeInteger(e.seq) && e.seq >= 0))) return "seq";
+    if (!((typeof e.at === "string" && PATTERN_0.test(e.at)))) return "at";
+    if (!((e.type === "retry-withdrawn"))) return "type";
+    if (!(e.data != null)) return "data";
     return undefined;
   }],
   ["sleep-completed", (e: any) => {

@@ -180,6 +180,8 @@ export const ExternalEvent = S.Union([
   event("start-folded", { runId: S.String, input: S.Unknown, ...valueNotes, tags: optional(Tags) }),
   /** From the parent: the run with this id that was created at this instant is the child that it meant. Ignorable. */
   event("child-confirmed", { createdAt: Count }),
+  /** From the parent: it makes the inbox longer, which voids a retry that a stalled worker is sending. Ignorable. */
+  event("retry-withdrawn", {}),
   event("sleep-completed", { sleep: S.String }),
   event("cancel-requested", { reason: S.NullOr(S.String), force: optional(S.Literal(true)) }),
   event("retry-requested", {

@@ -11,6 +11,7 @@ import {
   workflow,
 } from "../../dacapo/index.ts";
 import type { Program } from "./golden.ts";
+import { withdrawRetry } from "../../runtime/pass/children-retry.ts";
 
 export interface Stage {
   readonly store: EventStore;
@@ -133,6 +134,7 @@ export const scenarios: Readonly<Record<string, Scenario>> = {
     later: {
       "1m": append("start-folded", { runId: "another-1", input: null }),
       "2m": append("successor-required", {}),
+      "150s": async ({ store, runId }) => withdrawRetry(store, { runId, nonce: (await store.get(runId))?.nonce ?? "" }),
       "3m": send("go", "gone"),
     },
   },

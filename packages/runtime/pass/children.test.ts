@@ -230,6 +230,41 @@ it("cancels a retried child when its parent is ended by force", async () => {
   expect(await statusOf(world, "c")).toBe("cancelled");
 });
 
+it.each((["get", "append"] as const).flatMap((call) => [false, true].map((force) => ({ call, force }))))(
+  "lets no stalled worker retry the child of a parent that was cancelled meanwhile: %o",
+  async ({ call, force }) => {
+    const world = new World();
+    const pay = vi.fn().mockImplementationOnce(() => fail("declined"));
+    const child = workflow("child", (ctx) => ctx.step("pay", pay));
+    const parent = workflow("parent", (ctx) => ctx.child(child, undefined, { runId: "c" }));
+    await world.run(parent);
+    while ((await statusOf(world, "r")) !== "failed") await world.tick(parent, child);
+    await retryRun(world.store, "r");
+    const [stalled, resumed] = [gate(), gate()];
+    const send = world.store[call].bind(world.store) as (request: unknown) => Promise<never>;
+    const spy = vi.spyOn(world.store, call).mockImplementation((request: string | { runId: string }) => {
+      if ((typeof request === "string" ? request : request.runId) !== "c") return send(request);
+      spy.mockRestore();
+      stalled.open();
+      return resumed.opened.then(() => send(request));
+    });
+    const first = world.run(parent);
+    await stalled.opened;
+    world.advance("1m");
+    await cancelRun(world.store, "r", undefined, { force });
+    await world.tick(parent, child);
+    expect(await statusOf(world, "r")).toBe("cancelled");
+
+    resumed.open();
+    await first;
+    await world.tick(parent, child);
+    expect([pay.mock.calls.length, await statusOf(world, "c")]).toEqual([1, "failed"]);
+    await retryRun(world.store, "c");
+    await world.tick(child);
+    expect(await statusOf(world, "c"), "a person can still retry it").toBe("completed");
+  },
+);
+
 it("compensates a retried parent that ends before it has heard a kept child's result again", async () => {
   const world = new World();
   const undo = vi.fn();

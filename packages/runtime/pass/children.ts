@@ -6,11 +6,10 @@ import type { ChildEffect } from "../../core/machine/parts/children.ts";
 import type { Child, Operation } from "../../core/machine/operation.ts";
 import { planRun } from "../../core/row/start.ts";
 import type { AppendOutcome, EventStore, NewRun, RunRow } from "../../core/store/contract.ts";
-import { requestRetry } from "../verbs/retry.ts";
 import { traceparentOf } from "../telemetry/spans.ts";
 import { confirmChildren } from "./children-once.ts";
+import { type ChildRetry, retryChildren, withdrawRetry } from "./children-retry.ts";
 import type { Claim } from "./claim.ts";
-import { isTransient } from "../process/retry-transient.ts";
 import type { Writer } from "./writer.ts";
 
 // A parent's writes to its children. The store is atomic for one run only, so each is safe to repeat.
@@ -27,9 +26,15 @@ const CANCEL_REQUEST = {
 /** A claim that only ends a run takes no slot. */
 const endingPatch = (store: EventStore) => (store.features?.flow ? { endsAt: 0 } : undefined);
 
-function cancelChild(store: EventStore, { runId, nonce }: ChildRef): Promise<AppendOutcome> {
-  return store.append({ runId, ...CANCEL_REQUEST, guard: { nonce }, patch: endingPatch(store) });
+async function cancelChild(store: EventStore, child: ChildRef, mayBeRetried: boolean): Promise<AppendOutcome> {
+  const { runId, nonce } = child;
+  const request = () => store.append({ runId, ...CANCEL_REQUEST, guard: { nonce }, patch: endingPatch(store) });
+  const outcome = await request();
+  return outcome === "closed" && mayBeRetried ? withdrawRetry(store, child).then(request) : outcome;
 }
+
+const gone = (runId: string) =>
+  refusal("not-found", `The child run ${quote(runId)} was never started, or has been deleted.`);
 
 function needsCreating({ type, child }: ChildEffect): boolean {
   // It has run. If it is gone now, creating it would run its recorded steps again.
@@ -48,9 +53,15 @@ export async function doEffects(writer: Writer): Promise<void> {
   // A child that was started again, or is cancelled as it starts, has two effects. The later one decides.
   const starts = [...new Map(effects.filter(needsCreating).map((effect) => [effect.child, effect])).values()];
   await claim.ask((isRepeat) => startChildren(writer, starts, isRepeat, refusals));
-  // A retry of a child that has lost since would reopen it just after its cancellation was refused.
-  const others = effects.filter(({ type, child }) => type === "cancel" || (type === "retry" && child.state !== "lost"));
-  await Promise.all(others.map((effect) => claim.ask(() => cancelOrRetry(claim.store, effect, refusals))));
+  const retries = effects.flatMap(({ child, ...effect }): ChildRetry[] => {
+    // A retry of a child that has lost since would reopen it just after its cancellation was refused.
+    if (effect.type !== "retry" || child.state === "lost") return [];
+    const ref = refOf(child);
+    return [{ ...ref, finalSeq: effect.finalSeq, refuse: (error) => refusals.set(child, error ?? gone(ref.runId)) }];
+  });
+  await retryChildren(claim, retries);
+  const cancels = effects.filter(({ type }) => type === "cancel");
+  await Promise.all(cancels.map(({ child }) => claim.ask(() => cancel(writer, child, refusals))));
 
   // A child that is gone may have finished and been deleted. Then its result is in the inbox, and outranks this.
   if (refusals.size > 0) await writer.catchUp(true);
@@ -126,41 +137,33 @@ function cancelled(store: EventStore, run: NewRun, now: number): NewRun {
   return { ...run, ...endingPatch(store), restore: { inbox, state: {}, createdAt: now, dueAt: now } };
 }
 
-async function cancelOrRetry(
-  store: EventStore,
-  effect: ChildEffect,
+async function cancel(
+  { claim: { store }, machine }: Writer,
+  child: Operation<Child>,
   refusals: Map<Operation<Child>, unknown>,
 ): Promise<void> {
-  const { child } = effect;
   const { runId, nonce } = refOf(child);
-  const gone = () => refusal("not-found", `The child run ${quote(runId)} was never started, or has been deleted.`);
-  if (effect.type !== "retry") {
-    const outcome = await cancelChild(store, { runId, nonce });
-    if (outcome === "accepted") return;
-    // Any other answer may be about another run with this id.
-    const found = outcome === "missing" ? null : await store.get(runId);
-    if (found?.nonce !== nonce) refusals.set(child, gone());
-    // The parent began to end before it had retried the child, which therefore has nothing more to report.
-    else if (found.finishedAt !== null && found.logLength - 1 === child.request.setAside) {
-      refusals.set(child, refusal("conflict", `The child run ${quote(runId)} had failed, and was not retried.`));
-    }
-    return;
-  }
-  const row = await store.get(runId);
-  if (row?.nonce !== nonce) return void refusals.set(child, gone());
-  // Retried already, by us or by hand. It will report again.
-  if (row.finishedAt === null || row.logLength !== effect.finalSeq + 1) return;
-  try {
-    await requestRetry(store, row, undefined);
-  } catch (error) {
-    if (isTransient(error)) throw error;
-    refusals.set(child, error);
+  const outcome = await cancelChild(store, { runId, nonce }, machine.kept.retry !== undefined);
+  if (outcome === "accepted") return;
+  // Any other answer may be about another run with this id.
+  const found = outcome === "missing" ? null : await store.get(runId);
+  if (found?.nonce !== nonce) refusals.set(child, gone(runId));
+  // The parent began to end before it had retried the child, which therefore has nothing more to report.
+  else if (found.finishedAt !== null && found.logLength - 1 === child.request.setAside) {
+    refusals.set(child, refusal("conflict", `The child run ${quote(runId)} had failed, and was not retried.`));
   }
 }
 
 /** Empties `children`, a few at a time. `ask` says how long a failing store is tried. */
-export async function cancelChildren(store: EventStore, children: ChildRef[], ask: Claim["ask"]): Promise<void> {
+export async function cancelChildren(
+  store: EventStore,
+  children: ChildRef[],
+  ask: Claim["ask"],
+  mayBeRetried = false,
+): Promise<void> {
   while (children.length > 0) {
-    await Promise.all(children.splice(0, EFFECTS_AT_ONCE).map((child) => ask(() => cancelChild(store, child))));
+    await Promise.all(
+      children.splice(0, EFFECTS_AT_ONCE).map((child) => ask(() => cancelChild(store, child, mayBeRetried))),
+    );
   }
 }

@@ -24,7 +24,8 @@ async function readWhatCanBeRead(claim: Claim): Promise<{ history: History; note
 /** Ends a run without its code, so no compensation runs. The inbox must be closed. */
 export async function endByForce(claim: Claim, reason: string | null): Promise<FinalEvent> {
   const { history, note: before } = await readWhatCanBeRead(claim);
-  await cancelChildren(claim.store, openChildren(history), (call) => claim.ask(call));
+  const wasRetried = history.cursor.some(({ type }) => type === "run-retried");
+  await cancelChildren(claim.store, openChildren(history), (call) => claim.ask(call), wasRetried);
 
   const journal = new Journal(claim.row.logLength);
   // Only run-retried may follow a final event.

@@ -63,7 +63,7 @@ async function unblock(store: EventStore, row: RunRow): Promise<boolean> {
 
 /** For a finished run. False if it has changed since its row was read. */
 export async function requestRetry(store: EventStore, row: RunRow, step: string | undefined): Promise<boolean> {
-  const { runId, nonce, logLength } = row;
+  const { runId, nonce, logLength, inboxLength } = row;
   const history = await loadHistory(store, row);
   const final = history.cursor.at(-1);
   if (final?.seq !== logLength - 1) return false;
@@ -86,5 +86,6 @@ export async function requestRetry(store: EventStore, row: RunRow, step: string 
       };
   const id = uniqueInboxId(`retry:${final.seq}`);
   const body = inboxText("retry-requested", "", plan);
-  return isAppended(await store.append({ runId, id, body, evenIfClosed: true, guard: { nonce, logLength }, patch }));
+  const guard = { nonce, logLength, inboxLength };
+  return isAppended(await store.append({ runId, id, body, evenIfClosed: true, guard, patch }));
 }
