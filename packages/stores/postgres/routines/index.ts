@@ -1,7 +1,7 @@
 import { extend } from "../shortcuts/extend.ts";
 import { finish } from "../shortcuts/finish.ts";
 import { insert } from "../shortcuts/insert.ts";
-import { definitionOf } from "../shortcuts/shortcut.ts";
+import { definitionsOf } from "../shortcuts/shortcut.ts";
 import { amend } from "./amend.ts";
 import { claimDue } from "./claim-due.ts";
 import { claimInTurns, claimLanes } from "./claim-in-turns.ts";
@@ -26,7 +26,7 @@ const WRITES = [commit, start, amend, claimDue, slotsFree, claimLanes, claimInTu
 
 export const routines = (schema: string): string[] => [
   ...[...WRITES, foldCounts, get, getByKey, read, readStreams].map((routine) => routine(schema)),
-  definitionOf(extend, schema),
-  definitionOf(finish, schema),
-  definitionOf(insert, schema),
+  ...definitionsOf(extend, schema),
+  ...definitionsOf(finish, schema),
+  ...definitionsOf(insert, schema),
 ];

@@ -17,7 +17,7 @@ export const extend: Shortcut<CommitWrite> = {
   body: (schema, calls) => `begin
     return query with updated as (
       update ${schema}.dacapo_runs r set log_length = r.log_length + c.events, updated_at = ${NOW}
-      from ${calls} c (run_id, token, seq, events, body, n)
+      from ${calls.rows()} c (run_id, token, seq, events, body, n)
       where r.ctid = (
         select ctid from ${schema}.dacapo_runs
         where run_id = c.run_id and token = c.token and log_length = c.seq for no key update skip locked

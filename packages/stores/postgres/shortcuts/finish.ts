@@ -28,7 +28,7 @@ export const finish: Shortcut<CommitWrite> = {
           else nullif(greatest(r.untaken_bytes - c.freed_bytes, 0), 0) end,
         inbox_open = false, strikes = 0, waits = '', wait_names = '{}', token = null, owner = null, slot_token = null,
         ready_by = case when ${hasLane("r")} then ${NOW} end
-      from ${calls} c (run_id, token, seq, events, body, if_inbox_length, freed_bytes, due_at, status, finished_at,
+      from ${calls.rows()} c (run_id, token, seq, events, body, if_inbox_length, freed_bytes, due_at, status, finished_at,
         holds_key, inbox_taken, note, n), lateral (
         select ctid, status, wait_names from ${schema}.dacapo_runs
         where run_id = c.run_id and token = c.token and log_length = c.seq and inbox_length = c.if_inbox_length
@@ -46,7 +46,7 @@ export const finish: Shortcut<CommitWrite> = {
         from updated u, unnest(u.wait_names) name where u.wait_names <> '{}'))
     ), counted as (${countMoves(schema, "updated u", "u.workflow", "u.was", "u.status")})
     select n::integer, inbox_length::float8, updated_at::float8 from updated;
-    ${foldNowAndThen(schema, "cardinality(ids)")}
+    ${foldNowAndThen(schema, calls.count)}
   end`,
   takes(write): write is CommitWrite {
     if (write.kind !== "commit" || !write.request.patch) return false;

@@ -41,12 +41,12 @@ export const insert: Shortcut<StartWrite> = {
         run_id, workflow, case when token is null then 'pending' else 'running' end, token, key, nonce, owner, '{}', '',
         note, run_group, nullif(priority, 0), ends_at, nullif(tags::jsonb, '{}'),
         case when run_group is not null or priority <> 0 then born_ms end
-      from ${calls} c (run_id, events, body, workflow, nonce, key, note, run_group, priority, ends_at, tags, token,
+      from ${calls.rows()} c (run_id, events, body, workflow, nonce, key, note, run_group, priority, ends_at, tags, token,
         owner, lease_ms)
       on conflict do nothing returning run_id
     ), born as materialized (
       -- As a test of truth it is one hash, and no join.
-      select * from unnest(ids, counts, bodies) with ordinality c (run_id, events, body, n)
+      select * from ${calls.rows("ids, counts, bodies")} c (run_id, events, body, n)
       where (run_id in (select run_id from inserted)) is true
     ), logged as (
       insert into ${schema}.dacapo_log (run_id, seq, events, body) select run_id, 0, events, body from born
