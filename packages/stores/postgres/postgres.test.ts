@@ -5,7 +5,17 @@ import type { SqlClient, StoreNotice } from "../../core/store/contract.ts";
 import { deliverEvent, executeRun, Scheduler, startRun, waitForRun, workflow } from "../../dacapo/index.ts";
 import { describeWith, freshDatabase, startServer } from "../../dev/servers/index.ts";
 import { featureConformance, storeConformance } from "../../testing/conformance/index.ts";
-import { closedLater, type Harness, hold, newRun, problem, range, second, withMarks } from "../sql/fixtures/harness.ts";
+import {
+  closedLater,
+  type Harness,
+  hold,
+  LEASE,
+  newRun,
+  problem,
+  range,
+  second,
+  withMarks,
+} from "../sql/fixtures/harness.ts";
 import { testGolden } from "../sql/fixtures/golden.ts";
 import { testListing } from "../sql/fixtures/listing.ts";
 import { testOpening } from "../sql/fixtures/opening.ts";
@@ -64,6 +74,36 @@ describeWith("postgres", "Postgres", () => {
   testPlans(harness);
   testGolden(harness);
   testListing(harness);
+
+  it("fills each claim from the highest priority, though the runs that are next keep getting deliveries", async () => {
+    const database = await harness.fresh();
+    const store = database.open();
+    const urgent = range(1500).map((n) => `urgent-${n}`);
+    await Promise.all([
+      ...urgent.map((runId) => store.create({ ...newRun(runId), priority: 5 })),
+      ...range(10).map((n) => store.create(newRun(`plain-${n}`))),
+    ]);
+    const left = new Set(urgent);
+    const deliver = async (lane: number) => {
+      const sender = database.open();
+      for (let n = 0; left.size > 100; n++) {
+        const runId = [...left][(n % 3) * 4 + lane] as string;
+        await sender.append({ runId, id: `${lane}:${n}`, body: "" });
+      }
+    };
+    const delivering = Promise.all(range(4).map(deliver));
+    try {
+      while (left.size > 100) {
+        const request = { ...LEASE, workflows: ["w"], limit: 10, inTurns: { concurrency: new Map() } };
+        const { claimed } = await store.claimDue(request);
+        expect(claimed.map(({ row }) => row.priority)).toEqual(Array(10).fill(5));
+        for (const { row } of claimed) left.delete(row.runId);
+      }
+    } finally {
+      left.clear();
+      await delivering;
+    }
+  });
 
   it("takes its schema from the option, or else from the URL", async () => {
     const open = (query: string, schema?: string) => closedLater(new PostgresEventStore(url + query, { schema }));

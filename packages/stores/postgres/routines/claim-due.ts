@@ -12,7 +12,7 @@ const ROW_AS_TEXTS = `array[${ALL_FIELDS.map(asText).join(", ")}]`;
 
 /** Claims for `request` the runs that `due`, a query from its `from` on, locks, and adds them to `claimed`, longest due first. */
 export const claiming = (schema: string, due: string, holdsSlot: string, row = ROW_AS_TEXTS): string => `
-  with due as materialized (select ctid, due_at, status from ${due}), clock as materialized (
+  with due as materialized (select run_id, due_at, status from ${due}), clock as materialized (
     select ${NOW} as now from (select count(*) from due) locked
   ), taken as (
     update ${schema}.dacapo_runs r set
@@ -24,7 +24,8 @@ export const claiming = (schema: string, due: string, holdsSlot: string, row = R
       updated_at = (select now from clock),
       slot_token = case when ${holdsSlot} then request ->> 'token' end,
       ready_by = null
-    from due where r.ctid = due.ctid
+    -- Not by ctid: the version that was locked may be newer than this statement's snapshot.
+    from due where r.run_id = due.run_id
     returning due.due_at, r.workflow, due.status as was, r.status,
       json_build_object('row', ${row}, 'dueSince', due.due_at, 'whole', ${whole(schema)}) as answer
   ), counted as (${countMoves(schema, "taken", "taken.workflow", "taken.was", "taken.status")})

@@ -20,7 +20,7 @@ import { appendToStreams, readStreams } from "./streams.ts";
 // and goes on taking and giving all that it ever did.
 
 /** Raise it with any change to a routine. */
-export const ROUTINES_REVISION = 2;
+export const ROUTINES_REVISION = 3;
 
 const WRITES = [commit, start, amend, claimDue, slotsFree, claimLanes, claimInTurns, reserve, appendToStreams];
 
