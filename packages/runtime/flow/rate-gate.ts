@@ -3,6 +3,7 @@ import { type Rate, type RateTerms, termsOf } from "../../core/rate.ts";
 import { type RunNote, readableNoteOf } from "../../core/row/note.ts";
 import type { EventStore, Reservation, RunRow } from "../../core/store/contract.ts";
 import { requireFeature } from "../../core/store/features.ts";
+import { INSTANT_MAX } from "../../core/time.ts";
 import type { StoreTime } from "../pass/store-time.ts";
 import { monotonicMs } from "../process/scope.ts";
 import { roundsOf } from "./rounds.ts";
@@ -57,6 +58,7 @@ export class RateGate {
   /** A caller who waits for the run is outside the order of claims, and may reserve as far ahead as anyone. */
   readonly #hasCaller: boolean;
   #reservations = 0;
+  #hasInsisted = false;
 
   /** `claimed` is the row as it was claimed. */
   constructor(claim: Claim, claimed: RunRow, hasCaller: boolean) {
@@ -84,7 +86,9 @@ export class RateGate {
       const extraMs = misses < 2 ? 0 : SLACK_MS_MIN * 2 ** Math.min(misses, 12);
       if (at === undefined) {
         const aheadMs = this.#aheadMs(spacing, hasWaited || misses > 0);
-        const answer = await this.#reserve(rate, spacing.intervalMs, extraMs, aheadMs);
+        let answer = await this.#reserve(rate, spacing.intervalMs, extraMs, aheadMs);
+        if (!answer.isReserved && this.#insists())
+          answer = await this.#reserve(rate, spacing.intervalMs, extraMs, INSTANT_MAX);
         if (!answer.isReserved) return this.#park(id, this.#nextRound(terms, spacing.spanMs, answer), undefined);
         at = Math.ceil(answer.at);
       }
@@ -107,6 +111,15 @@ export class RateGate {
     if (held.length === 0) return { heldBy: undefined, reserved: undefined };
     const entries = held.map(([id, reservedAt = 0]) => [id, reservedAt] as const).toSorted((a, b) => b[1] - a[1]);
     return { heldBy: "rate", reserved: Object.fromEntries(entries.slice(0, PARKED_MAX)) };
+  }
+
+  /**
+   * A run whose last claim was lost gets one reservation however far ahead that is. It keeps its strikes only while it
+   * has one, and without them a step that kills its worker would go on doing so for as long as the rate is busy.
+   */
+  #insists(): boolean {
+    if (this.#hasInsisted || this.#claim.row.strikes === 0 || this.#reservations > 0) return false;
+    return (this.#hasInsisted = true);
   }
 
   /** A newcomer reserves only half as far ahead, which leaves the rest to the runs that come back in their order. */

@@ -45,20 +45,26 @@ it("blocks a run on which five executors in a row were lost", async () => {
   await Promise.allSettled(lost);
 });
 
-it("blocks such a run although its step's rate parks it after each death", async () => {
+it.each([
+  ["parks it", false],
+  ["is fully booked", true],
+])("blocks such a run although its step's rate %s after each death", async (_, isBooked) => {
   const clock = { ms: 1000, now: () => clock.ms };
   const store = new MemoryEventStore({ clock });
   const hang = vi.fn(() => new Promise<never>(() => {}));
   const rate = defineRate("slow", { limit: 1, per: "1h" });
   const deadly = workflow("deadly", (ctx) => ctx.step("hang", hang, { rate }));
+  const neighbour = workflow("neighbour", (ctx) => ctx.step("send", () => {}, { rate }));
   const execute = () => executeRun({ workflow: deadly, runId: "r", store, leaseMs: 600_000 });
   const lost: Promise<unknown>[] = [];
   for (let n = 1; n <= 5; n++) {
     lost.push(execute());
     await vi.waitFor(() => expect(hang).toHaveBeenCalledTimes(n), 10_000);
     clock.ms += 600_000;
+    if (isBooked) await executeRun({ workflow: neighbour, runId: `neighbour-${n}`, store });
     if (n < 5) expect((await execute()).status).toBe("sleeping");
-    clock.ms += 7_200_000;
+    expect((await store.get("r"))?.strikes).toBe(Math.min(n, 4));
+    clock.ms += 14_400_000;
   }
   await expect(execute()).rejects.toThrow(/5 workers in a row/);
   await Promise.allSettled(lost);
