@@ -204,13 +204,20 @@ export class Claim {
     const whole = this.#whole;
     if (!whole || this.claimed.logLength !== this.row.logLength || whole.inbox.length !== this.row.inboxLength) {
       this.#whole = undefined;
-      return (this.meter ?? this.store).read(request);
+      return this.readFrom(this.meter ?? this.store, request);
     }
     const { logFrom = Infinity, inboxFrom = Infinity, inboxTo } = request;
     return {
       log: whole.log.filter(({ start, count }) => start + count > logFrom),
       inbox: whole.inbox.slice(inboxFrom, inboxTo),
     };
+  }
+
+  /** Always asks, and so may give entries that are newer than the store's last answer. */
+  async readFrom(source: Pick<EventStore, "read">, request: ReadRequest): Promise<ReadResult> {
+    const stored = await source.read(request);
+    for (const { at } of stored.inbox.slice(-1)) this.time.observeStamp(at);
+    return stored;
   }
 
   toCommit({ batch, patch: given, release, ifInboxLength }: Write): Commit {

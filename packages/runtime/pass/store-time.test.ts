@@ -1,6 +1,7 @@
 import { expect, it, vi } from "vitest";
 import {
   deliverEvent,
+  type EventStore,
   executeRun,
   getRun,
   MemoryEventStore,
@@ -11,6 +12,7 @@ import {
 import { intercept } from "../../testing/simulation/intercept.ts";
 import { gate } from "../fixtures/world.ts";
 import { eventually, serve } from "../scheduler/fixtures/fleet.ts";
+import { StoreTime } from "./store-time.ts";
 
 const HOUR_MS = 3_600_000;
 
@@ -30,6 +32,28 @@ it.each([HOUR_MS, -HOUR_MS])("keeps deadlines by the clock of a store that is %i
   expect(Math.round((Date.parse(wakeAt) - clock.now()) / 120_000)).toBe(5);
   await deliverEvent(store, "r", "answer", 1, { wait: true });
   expect((await executeRun({ workflow: flow, runId: "r", store })).status).toBe("sleeping");
+});
+
+it("lets no event win that came after the deadline, while the answer to the claim was held up", async () => {
+  const { store } = storeOffBy(HOUR_MS);
+  const flow = workflow("flow", async (ctx) => (await ctx.waitForEvent("answer", { timeout: 300 })) ?? "timed out");
+  await executeRun({ workflow: flow, runId: "r", store });
+  const claim: EventStore["claim"] = async (request) => {
+    const answer = await store.claim(request);
+    await new Promise((resolve) => setTimeout(resolve, 350));
+    await deliverEvent(store, "r", "answer", "late").catch(() => {});
+    return { ...answer, whole: undefined };
+  };
+  expect((await executeRun({ workflow: flow, runId: "r", store: { ...store, claim } })).output).toBe("timed out");
+});
+
+it("takes a stamp for the store's time only as far as the store's last answer allows", () => {
+  const time = new StoreTime(undefined);
+  const began = Date.now();
+  time.observe(began - HOUR_MS, 60_000);
+  time.observeStamp(began + HOUR_MS);
+  expect(time.storeNow()).toBeGreaterThanOrEqual(began - HOUR_MS + 60_000);
+  expect(time.storeNow()).toBeLessThanOrEqual(Date.now() - HOUR_MS + 60_000);
 });
 
 it("does not spin on a run that the store calls due and its own clock does not", async () => {

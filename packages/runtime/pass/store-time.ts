@@ -4,6 +4,7 @@ import type { Clock } from "../../core/time.ts";
 export class StoreTime {
   readonly #shared: Clock | undefined;
   #skewMs = 0;
+  #skewMsMax = 0;
   #latest = 0;
 
   /** `shared` is the clock that the store was given, if it was. */
@@ -16,6 +17,15 @@ export class StoreTime {
     const least = now - Date.now();
     // While the answer fits the skew that we assume, it stands. Otherwise we lag a little, so no timer fires early.
     if (this.#skewMs < least || this.#skewMs > least + tookMs + 1) this.#skewMs = least;
+    this.#skewMsMax = least + Math.ceil(tookMs);
+  }
+
+  /**
+   * The store has stamped an entry with `at`. After a slow answer we may lag so far that the entry would seem to have
+   * beaten a deadline. An imported entry's stamp is another clock's, so it counts only within that lag.
+   */
+  observeStamp(at: number): void {
+    this.#skewMs = Math.max(this.#skewMs, Math.min(at - Date.now(), this.#skewMsMax));
   }
 
   /** It never goes back. */

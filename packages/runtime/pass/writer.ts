@@ -73,9 +73,8 @@ export class Writer {
     const { storeNow, row } = claim;
     if (isThorough || this.isBehind) {
       const from = machine.mailbox.length;
-      const stored = await claim.ask(() =>
-        (isThorough ? claim.store : claim).read({ runId: row.runId, inboxFrom: from }),
-      );
+      const request = { runId: row.runId, inboxFrom: from };
+      const stored = await claim.ask(() => (isThorough ? claim.readFrom(claim.store, request) : claim.read(request)));
       // A run that was deleted while we stalled has an empty inbox, which is no damage.
       if (from + stored.inbox.length < row.inboxLength) await claim.confirm();
       machine.receive(decoder.inbox(row.runId, stored.inbox, from, row.inboxLength));
