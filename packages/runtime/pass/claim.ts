@@ -137,7 +137,7 @@ export class Claim {
     this.#wrapStep = isInternal(row.workflow) ? undefined : terms.wrapStep;
     this.#clock = terms.clock;
     this.#terms = terms;
-    this.time = new StoreTime(terms.store.clock);
+    this.time = new StoreTime(terms.store);
     this.time.observe(now, monotonicMs() - terms.askedAt);
     this.lease = new Lease(terms.leaseMs, terms.askedAt, () => this.store.renew(this.runId, this.#token, this.leaseMs));
     this.#keepTrying = (failingForMs, error) => !this.isLost && terms.keepTrying(failingForMs, error);

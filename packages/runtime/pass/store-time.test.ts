@@ -44,16 +44,35 @@ it("lets no event win that came after the deadline, while the answer to the clai
     await deliverEvent(store, "r", "answer", "late").catch(() => {});
     return { ...answer, whole: undefined };
   };
+  // Another object, of whose clock nothing is known yet.
   expect((await executeRun({ workflow: flow, runId: "r", store: { ...store, claim } })).output).toBe("timed out");
 });
 
 it("takes a stamp for the store's time only as far as the store's last answer allows", () => {
-  const time = new StoreTime(undefined);
+  const time = new StoreTime({});
   const began = Date.now();
   time.observe(began - HOUR_MS, 60_000);
   time.observeStamp(began + HOUR_MS);
   expect(time.storeNow()).toBeGreaterThanOrEqual(began - HOUR_MS + 60_000);
   expect(time.storeNow()).toBeLessThanOrEqual(Date.now() - HOUR_MS + 60_000);
+});
+
+it("does not lag after a slow answer, if another claim on the store has had a quick one", () => {
+  const store = {};
+  const [early, quick] = [new StoreTime(store), new StoreTime(store)];
+  const began = Date.now();
+  const answerSlowly = (time: StoreTime) => time.observe(Date.now() + HOUR_MS - 30_000, 60_000);
+  answerSlowly(early);
+  expect(early.storeNow()).toBeLessThan(Date.now() + HOUR_MS - 29_000);
+  quick.observe(Date.now() + HOUR_MS, 1);
+  for (const time of [early, new StoreTime(store)]) {
+    answerSlowly(time);
+    expect(time.storeNow()).toBeGreaterThan(began + HOUR_MS - 1000);
+    expect(time.storeNow()).toBeLessThanOrEqual(Date.now() + HOUR_MS);
+  }
+  // This machine's clock was set forward.
+  quick.observe(Date.now() - HOUR_MS, 1);
+  expect(new StoreTime(store).storeNow()).toBeLessThanOrEqual(Date.now() - HOUR_MS);
 });
 
 it("does not spin on a run that the store calls due and its own clock does not", async () => {

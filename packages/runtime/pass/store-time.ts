@@ -1,22 +1,32 @@
+import type { EventStore } from "../../core/store/contract.ts";
 import type { Clock } from "../../core/time.ts";
+
+/** The last skew that any claim has found. It spares the others the lag of a slow answer, which would crowd a rate. */
+const skewsByStore = new WeakMap<object, { ms: number }>();
 
 /** The store's clock, as well as its answers tell it. Deadlines are the store's, whatever this machine's clock says. */
 export class StoreTime {
   readonly #shared: Clock | undefined;
-  #skewMs = 0;
+  readonly #lastSkew: { ms: number };
+  #skewMs: number;
   #skewMsMax = 0;
   #latest = 0;
 
-  /** `shared` is the clock that the store was given, if it was. */
-  constructor(shared: Clock | undefined) {
-    this.#shared = shared;
+  /** A store that was given a clock shares it. */
+  constructor(store: Pick<EventStore, "clock">) {
+    let lastSkew = skewsByStore.get(store);
+    if (!lastSkew) skewsByStore.set(store, (lastSkew = { ms: 0 }));
+    this.#shared = store.clock;
+    this.#lastSkew = lastSkew;
+    this.#skewMs = lastSkew.ms;
   }
 
   /** The store said `now` in an answer that has just come, `tookMs` after it was asked. */
   observe(now: number, tookMs: number): void {
     const least = now - Date.now();
-    // While the answer fits the skew that we assume, it stands. Otherwise we lag a little, so no timer fires early.
-    if (this.#skewMs < least || this.#skewMs > least + tookMs + 1) this.#skewMs = least;
+    // While the answer fits a skew that we assume, it stands. Otherwise we lag a little, so no timer fires early.
+    const ifFits = (skewMs: number) => (skewMs > least + tookMs + 1 ? least : skewMs);
+    this.#lastSkew.ms = this.#skewMs = Math.max(least, ifFits(this.#skewMs), ifFits(this.#lastSkew.ms));
     this.#skewMsMax = least + Math.ceil(tookMs);
   }
 
