@@ -17,9 +17,10 @@ export const CRASH_BEFORE = "a crash before %";
 export const CRASH_AFTER = "a crash after %";
 const FREEZE_BEFORE = "the worker freezes before %, and wakes after a takeover";
 const FREEZE_AFTER = "the worker freezes after %, and wakes after a takeover";
-const REFUSED = "the store fails once at %";
-const ANSWER_LOST = "the store's answer to % is lost";
+export const REFUSED = "the store fails once at %";
+export const ANSWER_LOST = "the store's answer to % is lost";
 export const OVERTAKEN = "the next delivery arrives just before %";
+const NO_FAILURE = [CRASH_BEFORE, CRASH_AFTER, FREEZE_BEFORE, FREEZE_AFTER, OVERTAKEN];
 
 /** The engine blocks a run whose claims keep expiring with no progress, which is not what is being tested. */
 const STRIKES_MAX = 2;
@@ -35,6 +36,8 @@ export class FaultyStore {
   readonly #claims = new Map<string, { readonly token: string; strikes: number }>();
   /** A second failure in a row would be retried after a pause in real time. */
   readonly #resends = new Set<string>();
+  /** The engine repeats several messages to one run as a whole. So they are all spared, until the next commit. */
+  readonly #spared = new Set<string>();
   #frozenUntil = 0;
 
   /** `executions` has the process's latest for each run. */
@@ -53,7 +56,9 @@ export class FaultyStore {
     if (call.method === "commit") this.#sign(call.request);
     await this.#awake();
     const key = call.method === "other" || call.method === "claimDue" ? "" : `${call.method} ${call.request.runId}`;
-    const fault = this.#resends.delete(key) ? undefined : this.#choose(call);
+    const isResend = this.#resends.delete(key);
+    if (isResend && call.method === "append") this.#spared.add(key);
+    const fault = isResend ? undefined : this.#choose(call, this.#spared.has(key) ? NO_FAILURE : undefined);
     if (fault === REFUSED || fault === ANSWER_LOST) this.#resends.add(key);
 
     if (fault === CRASH_BEFORE) await this.#crash();
@@ -119,6 +124,7 @@ export class FaultyStore {
     if (call.method === "claimDue") (result as ClaimDueResult).claimed.forEach(hold);
     if (call.method === "claim" && (result as ClaimResult).outcome === "claimed") hold(result as Claimed);
     if (call.method !== "commit" || (result as CommitResult).outcome !== "committed") return;
+    this.#spared.clear();
     const { runId, patch, release } = call.request;
     const claim = this.#claims.get(runId);
     if (claim) claim.strikes = patch?.strikes ?? claim.strikes;
