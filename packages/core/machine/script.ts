@@ -7,6 +7,8 @@ export type TimedStart = EventOf<"sleep-started" | "event-waiting">;
 /** What `retryRun` set aside and a later pass takes up again, by operation id. */
 export interface Kept {
   readonly settlements: Map<string, Settlement>;
+  /** The `seq` at which each was first recorded. They are repeated in that order, so that a race keeps its winner. */
+  readonly firstSeqs: Map<string, number>;
   /** Their deadlines stand. */
   readonly starts: Map<string, TimedStart>;
   /** The patches of each turn that the code got through, by the `seq` that began it. A repeat answers the same. */
@@ -29,6 +31,7 @@ export interface Script {
 
 const nothingKept = (): Kept => ({
   settlements: new Map(),
+  firstSeqs: new Map(),
   starts: new Map(),
   patches: new Map(),
   timedOut: new Set(),
@@ -88,6 +91,7 @@ function setAside(events: readonly CursorEvent[], from: number, kept: Kept): voi
     // Which steps a ctx.compensate() has to undo is decided anew.
     if (isTriedAfresh || event.type === "compensate-ended") kept.settlements.delete(idOfEvent(settlement));
     else kept.settlements.set(idOfEvent(settlement), settlement);
+    if (!("kept" in settlement.data)) kept.firstSeqs.set(idOfEvent(settlement), event.seq);
     if (beginsTurn(event)) kept.patches.set((turn = event.seq), new Set());
   }
   // The last turn threw, so corrected code is free to take a new path there.

@@ -259,7 +259,9 @@ function activate(machine: Machine, operation: Operation, inboxKnown: number): v
   // Sleeps have no names, so the one that has this identity now may be another than the one that ended.
   const keptUntil = machine.kept.starts.get(operation.id)?.data.until;
   const isAnotherTimer = keptUntil !== undefined && Date.parse(keptUntil) !== until;
-  if (!isAnotherTimer || settlement.type === "event-consumed") machine.operations.addRepeat(operation, settlement);
+  if (isAnotherTimer && settlement.type !== "event-consumed") return;
+  const firstSeq = machine.kept.firstSeqs.get(operation.id) ?? settlement.seq;
+  machine.operations.addRepeat({ operation, settlement, firstSeq });
 }
 
 function featureOf(request: Request): Feature | undefined {

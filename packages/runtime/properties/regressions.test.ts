@@ -66,6 +66,11 @@ const regressions: Record<string, Case & { readonly faults?: readonly Fault[] }>
     program: { body: group("race", step("a", { pace: "rated" }), step("b")), continuations: 2 },
     actions: [],
   },
+  "a step that lost its race to an answer loses again at a second retry": {
+    program: once(group("seq", group("arms", wait("y"), step("a")), { kind: "throw" })),
+    actions: [act("retry"), act("answer", undefined, "y"), act("retry")],
+    faults: [fault("the worker is shut down while % runs, and lets it finish", 'step "a"')],
+  },
   "a tick ends when its last pass does": {
     program: once(child(wait("y"))),
     actions: [],

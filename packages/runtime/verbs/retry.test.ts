@@ -1,5 +1,6 @@
+import * as v from "valibot";
 import { expect, it, vi } from "vitest";
-import { deliverEvent, getRun, retryRun, workflow } from "../../dacapo/index.ts";
+import { defineEvent, deliverEvent, getRun, retryRun, workflow } from "../../dacapo/index.ts";
 import { fail, status, World } from "../fixtures/world.ts";
 
 const failingOnce = (value: unknown) =>
@@ -108,4 +109,33 @@ it("refuses a run whose row says failed while its log does not", async () => {
     patch: { status: "failed", finishedAt: 1 },
   });
   await expect(retryRun(world.store, "r")).rejects.toThrow("is no final event");
+});
+
+it("gives a race the same winner at every retry, although the loser's result is kept too", async () => {
+  const world = new World();
+  const slow = vi.fn(async () => new Promise(setImmediate).then(() => "slow"));
+  const flow = workflow("flow", async (ctx) => {
+    const winner = await ctx.race({ slow: ctx.step("slow", slow), quick: ctx.step("quick", () => "quick") });
+    throw new Error(JSON.stringify(winner));
+  });
+  for (let retries = 0; retries < 4; retries++) {
+    expect((await world.run(flow)).error?.detail).toMatch(/^(?!.*slow).*quick/);
+    await retryRun(world.store, "r");
+  }
+  expect(slow).toHaveBeenCalledTimes(1);
+});
+
+it("blocks a retried run whose wait now refuses the event that was kept for it, until its schema accepts it", async () => {
+  const world = new World();
+  const flowOf = (schema: v.GenericSchema, isMended: boolean) =>
+    workflow("flow", async (ctx) => {
+      const payload = await ctx.waitForEvent(defineEvent("go", schema));
+      return isMended ? payload : fail("not yet");
+    });
+  await world.run(flowOf(v.unknown(), false));
+  await deliverEvent(world.store, "r", "go", 7);
+  expect((await world.run(flowOf(v.unknown(), false))).status).toBe("failed");
+  await retryRun(world.store, "r");
+  await expect(world.run(flowOf(v.string(), true))).rejects.toThrow("a recorded value fails its schema");
+  expect((await world.run(flowOf(v.number(), true))).output).toBe(7);
 });

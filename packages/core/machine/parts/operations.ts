@@ -6,6 +6,7 @@ import { type ReadonlySmallMap, type ReadonlySmallSet, SmallMap, SmallSet } from
 export interface Repeat {
   readonly operation: Operation;
   readonly settlement: Settlement;
+  readonly firstSeq: number;
 }
 
 /** The ctx calls that have yet to settle. */
@@ -17,7 +18,7 @@ export class Operations {
   readonly instants: ReadonlySmallSet<Operation> = this.#instants;
   /** Steps that lost a race or outlived the code, and whose result may still be recorded. */
   readonly #unheard = new SmallMap<string, Operation<Work>>();
-  readonly #repeats = new Heap<Repeat>((a, b) => a.settlement.seq < b.settlement.seq);
+  readonly #repeats = new Heap<Repeat>((a, b) => a.firstSeq < b.firstSeq);
   readonly #counts = new SmallMap<string, number>();
 
   nextCount(kind: string, name: string): number {
@@ -37,8 +38,8 @@ export class Operations {
     if (operation.state === "open") this.#instants.add(operation);
   }
 
-  addRepeat(operation: Operation, settlement: Settlement): void {
-    this.#repeats.push({ operation, settlement });
+  addRepeat(repeat: Repeat): void {
+    this.#repeats.push(repeat);
   }
 
   nextRepeat(): Repeat | undefined {
