@@ -71,6 +71,14 @@ const regressions: Record<string, Case & { readonly faults?: readonly Fault[] }>
     actions: [act("retry"), act("answer", undefined, "y"), act("retry")],
     faults: [fault("the worker is shut down while % runs, and lets it finish", 'step "a"')],
   },
+  "a wait keeps its second answer, when a retry sets the rejection of the first aside": {
+    program: once({
+      kind: "finally",
+      body: step("a", { failures: 1 }),
+      other: { kind: "wait", name: "y", timeout: undefined, isPicky: true },
+    }),
+    actions: [act("retry"), act("retry"), act("answer", 1, "y"), act("answer", 2, "y")],
+  },
   "a tick ends when its last pass does": {
     program: once(child(wait("y"))),
     actions: [],
