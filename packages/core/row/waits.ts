@@ -29,6 +29,8 @@ export interface Listing {
   /** In the order in which they are served. */
   readonly waits: readonly ListedWait[];
   readonly sleeps: readonly { readonly id: string; readonly until: number }[];
+  /** Waits in races that take no more answers. One may have an answer past `seen`, which still closes the other arms. */
+  readonly closing?: readonly ClosingWait[];
 }
 
 interface StoredListing extends Listing {
@@ -72,6 +74,12 @@ export function answerBefore(
 }
 
 type Place = Pick<ListedWait, "races" | "arms">;
+type ClosingWait = Pick<ListedWait, "id"> & Place;
+
+function closingOf(waits: readonly ClosingWait[]): ClosingWait[] | undefined {
+  const racing = waits.filter(({ races, arms }) => races || arms);
+  return racing.length > 0 ? racing.map(({ id, races, arms }) => ({ id, races, arms })) : undefined;
+}
 
 /** The races in which a wait has been answered. Until the run has acted on that, no other arm can be promised a win. */
 class DecidedRaces {
@@ -160,9 +168,11 @@ export function listWaits(machine: Machine): WaitsOfRow {
   const turns: number[] = [];
   const waits: string[] = [];
   const served = new Map<string, number>();
+  const closed: ListedWait[] = [];
   for (const { wait, listed } of inOrder) {
     const { name, request } = wait;
     const isClosing = request.listing.startsWith("withdraw") || answerBefore(NOTHING, listed) <= readUpTo;
+    if (isClosing) closed.push(listed);
     if (isClosing || mailbox.answerTo(wait) || decided.closes(listed)) continue;
     const place = (served.get(name) ?? 0) + 1;
     if (request.since === undefined) served.set(name, place);
@@ -181,7 +191,10 @@ export function listWaits(machine: Machine): WaitsOfRow {
   const crowded = [...machine.waits.crowds.entries()].map(([name, { stretches }]) => [name, stretches] as const);
   for (const [name] of crowded) names.add(name);
   const crowds = crowded.length > 0 ? { generation, turns, names: crowded } : undefined;
-  const head = JSON.stringify({ seen: mailbox.length, deadline, sleeps, crowds }).slice(0, -1);
+  const head = JSON.stringify({ seen: mailbox.length, deadline, sleeps, crowds, closing: closingOf(closed) }).slice(
+    0,
+    -1,
+  );
   return { waits: `${head},"waits":[${waits.join(",")}]}`, waitNames: [...names] };
 }
 
@@ -189,7 +202,9 @@ export function listWaits(machine: Machine): WaitsOfRow {
 export function withoutWaits(row: Pick<RunRow, "runId" | "waits">, ids: ReadonlySet<string>): string | undefined {
   const listing = listingOf(row);
   const waits = listing.waits.filter(({ id }) => !ids.has(id));
-  return waits.length < listing.waits.length ? JSON.stringify({ ...listing, waits }) : undefined;
+  if (waits.length === listing.waits.length) return undefined;
+  const closing = closingOf([...(listing.closing ?? []), ...listing.waits.filter(({ id }) => ids.has(id))]);
+  return JSON.stringify({ ...listing, waits, closing });
 }
 
 function soonestSleeps({ waits, mailbox, generation }: Machine): Listing["sleeps"] {
@@ -217,6 +232,8 @@ export function unanswered(listing: Listing, inbox: readonly ExternalEvent[]): L
     if (event.type === "cancel-requested") return NOTHING;
     if (event.type === "sleep-completed") sleeps = sleeps.filter(({ id }) => id !== event.data.sleep);
     if (event.type !== "event-received") continue;
+    const closing = listing.closing?.find(({ id }) => id === event.data.wait);
+    if (closing) decided.add(closing);
     const at = Date.parse(event.at);
     const isInTime = (wait: ListedWait) => at >= (wait.since ?? at) && at < answerBefore(NOTHING, wait);
     const taker =

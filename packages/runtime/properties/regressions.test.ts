@@ -79,6 +79,15 @@ const regressions: Record<string, Case & { readonly faults?: readonly Fault[] }>
     }),
     actions: [act("retry"), act("retry"), act("answer", 1, "y"), act("answer", 2, "y")],
   },
+  "an answer to a wait that has just left the row still closes the other arms": {
+    program: once(group("arms", group("arms", step("a"), wait("y")), group("seq", wait("y")))),
+    actions: [act("answer", undefined, "y"), act("answer", undefined, "y")],
+    faults: [
+      fault("the next delivery arrives just before %", "a commit with no events"),
+      fault("a crash before %", "a commit with no events (time 2)"),
+      fault("the next delivery arrives just before %", "a commit with no events (time 3)"),
+    ],
+  },
   "a tick ends when its last pass does": {
     program: once(child(wait("y"))),
     actions: [],
